@@ -13,6 +13,16 @@ void declare(models::Section& root, Study& study) {
                [&](models::Section& section) { declare(section, study.sizing, study.scenario); });
 }
 
+// A trace laid over a scenario is meant to replace its head count.
+bool arrival_is_later_than_count(const models::Layers& layers, const std::string& group) {
+  bool later = false;
+  for (const auto& layer : layers.expanded()) {
+    const io::Node& given = layer->root["users"][group];
+    later = given.find("count") == nullptr && (later || given.find("arrival") != nullptr);
+  }
+  return later;
+}
+
 }  // namespace
 
 void Overlay::set(const models::Path& path, io::Node value) {
@@ -52,7 +62,7 @@ std::vector<std::string> Study::warnings() const {
   for (const models::GroupConfig& group : scenario.groups) {
     for (const std::string& caveat : group.arrival.caveats)
       warnings.push_back(fmt::format("users.{}: {}", group.name, caveat));
-    if (group.count_ignored) {
+    if (group.count_ignored && !arrival_is_later_than_count(layers, group.name)) {
       warnings.push_back(
           fmt::format("users.{}.count is not used: the trace makes it {}. To scale a trace, set resample.", group.name,
                       group.count));
