@@ -154,6 +154,7 @@ Layers Layers::with(const std::vector<std::string>& assignments) const {
 
 LayerList Layers::expanded() const {
   LayerList all;
+  std::vector<std::string> chosen_names;
   for (const auto& [section, fallback] : {std::pair{"cluster", "kubernetes"}, {"platform", "custom"}}) {
     std::string name = fallback;
     for (const auto& layer : layers_) {
@@ -162,6 +163,13 @@ LayerList Layers::expanded() const {
     }
     if (std::ranges::count(presets(section), name) == 0) name = fallback;  // the loader reports it, with its place
     const LayerList& preset = preset_layers(section, name);
+    all.insert(all.end(), preset.begin(), preset.end());
+    chosen_names.push_back(name);
+  }
+  // What a platform does differently on one kind of cluster is in configs/platforms/PLATFORM/CLUSTER.yaml.
+  const std::string pair = chosen_names[1] + '/' + chosen_names[0];
+  if (io::embedded_files().contains("configs/platforms/" + pair + ".yaml")) {
+    const LayerList& preset = preset_layers("platform", pair);
     all.insert(all.end(), preset.begin(), preset.end());
   }
   all.insert(all.end(), layers_.begin(), layers_.end());
