@@ -29,8 +29,10 @@ std::string plugin_folder() {
   throw std::runtime_error("Slurm's plugins are not under " + prefix().string());
 }
 
+std::string node_name(int number) { return number == 1 ? "node" : fmt::format("node{}", number); }
+
 std::string slurm_conf(const Slurm::Config& config, const Scratch& scratch) {
-  const std::vector<int> ports = free_ports(2);
+  const std::vector<int> ports = free_ports(1 + config.nodes);
   const std::string user = getpwuid(getuid())->pw_name;
   std::vector<std::string> lines{"ClusterName=lab",
                                  "SlurmctldHost=localhost(127.0.0.1)",
@@ -41,9 +43,9 @@ std::string slurm_conf(const Slurm::Config& config, const Scratch& scratch) {
                                  "AuthInfo=socket=" + scratch.path("munge.socket"),
                                  "PluginDir=" + plugin_folder(),
                                  "StateSaveLocation=" + scratch.path("state"),
-                                 "SlurmdSpoolDir=" + scratch.path("spool"),
+                                 "SlurmdSpoolDir=" + scratch.path("spool/%n"),
                                  "SlurmctldPidFile=" + scratch.path("slurmctld.pid"),
-                                 "SlurmdPidFile=" + scratch.path("slurmd.pid"),
+                                 "SlurmdPidFile=" + scratch.path("slurmd-%n.pid"),
                                  "SlurmdParameters=config_overrides",
                                  "ProctrackType=proctrack/linuxproc",
                                  "TaskPlugin=task/none",
@@ -59,9 +61,12 @@ std::string slurm_conf(const Slurm::Config& config, const Scratch& scratch) {
   }
   lines.insert(lines.end(), config.settings.begin(), config.settings.end());
   lines.emplace_back("CommunicationParameters=NoCtldInAddrAny,NoInAddrAny");
-  lines.push_back(fmt::format("NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs={} RealMemory={}",
-                              config.cpus, config.memory_mib));
-  for (const std::string& partition : config.partitions) lines.push_back("PartitionName=" + partition + " Nodes=node");
+  for (int number = 1; number <= config.nodes; ++number) {
+    lines.push_back(fmt::format("NodeName={} NodeHostname=localhost NodeAddr=127.0.0.1 Port={} CPUs={} RealMemory={}",
+                                node_name(number), ports[number], config.cpus, config.memory_mib));
+  }
+  for (const std::string& partition : config.partitions)
+    lines.push_back("PartitionName=" + partition + (contains(partition, " Nodes=") ? "" : " Nodes=ALL"));
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
@@ -80,8 +85,11 @@ Slurm::Slurm(const Config& config) {
                                "--seed-file=" + scratch_.path("munge.seed")},
       [&] { return fs::exists(scratch_.path("munge.socket")); });
   controller_.emplace(in_cluster({"slurmctld-wlm", "-D"}), [&] { return run({"squeue"}).status == 0; });
-  node_.emplace(in_cluster({"slurmd-wlm", "-D", "-N", "node", "-d", prefix() / "sbin/slurmstepd-wlm"}),
-                [&] { return contains(run({"scontrol", "show", "node", "node"}).out, "State=IDLE "); });
+  for (int number = 1; number <= config.nodes; ++number) {
+    const std::string name = node_name(number);
+    nodes_.emplace_back(in_cluster({"slurmd-wlm", "-D", "-N", name, "-d", prefix() / "sbin/slurmstepd-wlm"}),
+                        [&] { return contains(run({"scontrol", "show", "node", name}).out, "State=IDLE "); });
+  }
 }
 
 Slurm::~Slurm() {
@@ -120,11 +128,16 @@ bool Slurm::wait_for_empty_queue(std::chrono::seconds limit) const {
 
 std::vector<std::string> Slurm::addresses() const {
   std::vector<std::string> all;
-  for (const auto* server : {&munged_, &controller_, &node_})
+  for (const auto* server : {&munged_, &controller_})
     std::ranges::copy(server->value().addresses(), std::back_inserter(all));
+  for (const Server& node : nodes_) std::ranges::copy(node.addresses(), std::back_inserter(all));
   return all;
 }
 
-std::string Slurm::logs() const { return controller_.value().log() + node_.value().log(); }
+std::string Slurm::logs() const {
+  std::string text = controller_.value().log();
+  for (const Server& node : nodes_) text += node.log();
+  return text;
+}
 
 }  // namespace test

@@ -1,25 +1,27 @@
 #pragma once
 
+#include <list>
 #include <optional>
 
 #include "tests/lab/server.hpp"
 
 namespace test {
 
-// A cluster of one node, called `node`: Debian's munged, slurmctld and slurmd, found on PATH, on 127.0.0.1.
-// Jobs run as the user of the tests, with no cgroup, so the node's size binds only the scheduler.
+// A cluster of nodes called `node`, `node2` and so on: Debian's munged, slurmctld and slurmd, found on PATH, on
+// 127.0.0.1. Jobs run as the user of the tests, with no cgroup, so the node's size binds only the scheduler.
 class Slurm {
  public:
   struct Config {
     int cpus = 2;  // whatever the host has
     int memory_mib = 4096;
-    // What follows `PartitionName=`; the node is added to each.
+    // What follows `PartitionName=`; one that names no nodes has them all.
     std::vector<std::string> partitions{"main Default=YES"};
     // More lines for slurm.conf. One that sets the same key as a line of ours replaces it.
     std::vector<std::string> settings;
+    int nodes = 1;
   };
 
-  // Returns once the node is idle.
+  // Returns once the nodes are idle.
   explicit Slurm(const Config& config);
   // Cancels what is still running.
   ~Slurm();
@@ -42,7 +44,7 @@ class Slurm {
   Scratch scratch_;
   std::optional<Server> munged_;
   std::optional<Server> controller_;
-  std::optional<Server> node_;
+  std::list<Server> nodes_;
 };
 
 }  // namespace test
