@@ -59,8 +59,15 @@ void add_assumptions(Document& document, const Result& result) {
   }
   add_rows(table, result, {"users.*.count", "users.*.arrival.*", "users.*.session", "users.*.first_time"}, "the load");
   add_rows(table, result, {"users.*.patience"}, "who gives up");
-  add_rows(table, result, {"cluster.control_plane.costs.read", "cluster.control_plane.costs.write"},
-           "control-plane CPU");
+  if (result.metrics["usage.slowdown.mean"].interval || result.metrics["usage.out_of_memory"].interval) {
+    add_rows(table, result,
+             {"users.*.usage.cpu", "users.*.usage.memory", "platform.pod.thread_cpu", "cluster.nodes.reserved.cpu"},
+             "crowding");
+  }
+  if (result.control_plane.max > 0) {
+    add_rows(table, result, {"cluster.control_plane.costs.read", "cluster.control_plane.costs.write"},
+             "control-plane CPU");
+  }
   document.paragraph(
       "These inputs lie behind the largest parts of the wait, and behind the load. Check the assumed ones first. The "
       "appendix has every input with its source, and `spawncast run --sensitivity` tries the uncertain ones.");

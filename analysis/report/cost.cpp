@@ -2,36 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "analysis/study/month.hpp"
+
 namespace analysis {
 namespace {
 
 using models::Unit;
 
-constexpr double working_hours = 176;  // 22 days of 8
-
-// US dollars an hour.
-struct Rates {
-  double least;
-  double peak;
-  double most;
-};
+constexpr double working_hours = 8;
 
 const Estimate& peak_of(const Result& result, const MachineFacts& pool) {
   return result.metrics[fmt::format("pools.{}.nodes.peak", pool.name)];
-}
-
-std::optional<Rates> rates_of(const Result& result) {
-  if (!result.metrics["cost.total"].interval) return std::nullopt;
-  const double fixed = result.fee + result.control_plane.price.value_or(0) * result.control_plane.max;
-  Rates rates{fixed, fixed, fixed};
-  for (const MachineFacts& pool : result.pools) {
-    const double price = pool.price.value_or(0);  // cost.total is known, so only an empty pool can lack one
-    const auto peak = peak_of(result, pool).interval;
-    rates.least += price * pool.fewest;
-    rates.peak += price * (peak ? std::ceil(peak->high) : pool.max);
-    rates.most += price * pool.max;
-  }
-  return rates;
 }
 
 std::string shape_of(const MachineFacts& machine) {
@@ -45,7 +26,7 @@ std::string price_of(const MachineFacts& machine) {
 
 std::vector<std::string> price_sources(const Result& result) {
   std::vector<MachineFacts> machines = result.pools;
-  machines.push_back(result.control_plane);
+  if (result.control_plane.max > 0) machines.push_back(result.control_plane);
   std::vector<std::string> lines;
   for (const MachineFacts& machine : machines) {
     const auto same_source = [&](const MachineFacts& other) { return other.price_source == machine.price_source; };
@@ -76,9 +57,10 @@ std::optional<MonthlyCost> monthly_cost(const Result& result) {
   if (!rates) return std::nullopt;
   const Estimate& length = result.metrics["run.length"];
   const double hours = result.metrics.value("run.length") / 3600;
-  if (hours >= 24) {
+  if (covers_a_day(hours)) {
     const Interval cost = *result.metrics["cost.total"].interval;
-    return MonthlyCost{cost.low * hours_in_month / hours, cost.high * hours_in_month / hours,
+    const double runs = runs_in_month(hours);
+    return MonthlyCost{rates->month(runs, hours, cost.low), rates->month(runs, hours, cost.high),
                        fmt::format("if the simulated {} repeat all month", length.text())};
   }
   return MonthlyCost{rates->least * hours_in_month, rates->peak * hours_in_month,
@@ -90,9 +72,9 @@ void add_bill_of_materials(Document& document, const Result& result) {
   Document::Table table{{"role", "machine", "each", "min", "at the peak", "max", "seats a node", "price an hour"}};
   const MachineFacts& masters = result.control_plane;
   const std::string count = std::to_string(masters.max);
-  if (masters.type == "managed") {
+  if (masters.max > 0 && masters.type == "managed") {
     table.rows.push_back({masters.name, "managed", "size not published", "", "", "", "", "in the fee"});
-  } else {
+  } else if (masters.max > 0) {
     table.rows.push_back({masters.name, masters.type, shape_of(masters), count, count, count, "", price_of(masters)});
   }
   for (const MachineFacts& pool : result.pools) {
@@ -123,13 +105,13 @@ void add_cost(Document& document, const Result& result) {
   };
   const auto steady = [&](const char* use, double dollars) { row(use, dollars, dollars); };
   const std::string length = result.metrics["run.length"].text();
-  const bool scaled = result.metrics.value("run.length") >= 86400;
+  const bool scaled = covers_a_day(result.metrics.value("run.length") / 3600);
   steady("every pool stays at its minimum", rates->least * hours_in_month);
   if (scaled) {
     row(fmt::format("the simulated {} repeat", length), monthly_cost(result)->low, monthly_cost(result)->high);
   } else if (rates->peak > rates->least) {
     steady("the peak is held for 8 hours on 22 working days, and the minimum otherwise",
-           rates->least * hours_in_month + (rates->peak - rates->least) * working_hours);
+           rates->month(working_days, working_hours, rates->peak * working_hours));
   }
   if (rates->peak > rates->least) steady("the peak is held all month", rates->peak * hours_in_month);
   if (rates->most > rates->peak) steady("every pool stays at its maximum", rates->most * hours_in_month);

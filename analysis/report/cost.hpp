@@ -5,8 +5,6 @@
 
 namespace analysis {
 
-inline constexpr double hours_in_month = 730;  // a twelfth of a year, as cloud price lists count it
-
 // What a month could cost, in US dollars.
 struct MonthlyCost {
   double low;

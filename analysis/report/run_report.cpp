@@ -73,7 +73,7 @@ void add_machines(Document& document, const Result& result) {
   }
   add_node_use(document, result);
   add_control_plane(document, result);
-  if (sampled) document.add(idle_cores_chart(result));
+  if (sampled && result.control_plane.max > 0) document.add(idle_cores_chart(result));
   add_services(document, result);
   for (const ServiceFacts& service : result.services) {
     if (sampled && service.capacity) document.add(service_chart(result, service));

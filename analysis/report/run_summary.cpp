@@ -124,6 +124,7 @@ void add_waits(Document& document, const Result& result) {
 }
 
 void add_control_plane(Document& document, const Result& result) {
+  if (result.control_plane.max == 0) return;
   const Estimates& metrics = result.metrics;
   document.heading(fmt::format("Idle CPU of the control plane ({} x {})", result.control_plane.max,
                                show_value(result.control_plane.cpu, Unit::cores)));

@@ -2,12 +2,12 @@
 
 #include "analysis/sizing/space.hpp"
 #include "analysis/sizing/warming.hpp"
+#include "analysis/study/month.hpp"
 
 namespace analysis {
 namespace {
 
 using models::PoolConfig;
-constexpr sim::Duration month = sim::hours(730);
 
 double hours(sim::Duration time) { return time / sim::hours(1); }
 
@@ -44,15 +44,14 @@ double least_cost(const models::Scenario& scenario, size_t pool, sim::Duration s
 }
 
 DesignCost cost_of(const Trial& trial, size_t pool, sim::Duration span) {
-  constexpr double working_days = 22;
   const Study& study = trial.study;
   const Estimates metrics = estimate(study, trial.runs);
   // Jobs and pipelines last longer on a small design than on the ample one that set the span.
   if (!study.scenario.workloads.submissions().empty()) span = std::max(span, sim::seconds(metrics.value("run.length")));
   DesignCost cost{span.value, metrics["cost.total"]};
-  cost.runs_per_month =
-      std::min(study.sizing.runs_per_month.value_or(span < sim::days(1) ? working_days : INFINITY), month / span);
-  if (!cost.total.interval) return cost;
+  cost.runs_per_month = runs_in_month(hours(span), study.sizing.runs_per_month);
+  const auto rates = rates_of(study, metrics);
+  if (!rates) return cost;
   std::vector<double> costs;
   costs.reserve(trial.runs.size());
   for (const Replication& run : trial.runs) costs.push_back(ranking_cost(study, pool, run, span));
@@ -60,14 +59,12 @@ DesignCost cost_of(const Trial& trial, size_t pool, sim::Duration span) {
   total.low = std::min(std::max(total.low, least_cost(study.scenario, pool, span)), total.value);
   cost.total.interval = total;
   cost.lead = lead_cost(study.scenario, pool);
-  cost.idle_hourly = hourly(study.scenario, [](const PoolConfig& config) { return config.min; });
-  cost.peak_hourly = hourly(
-      study.scenario, [&](const PoolConfig& config) { return metrics.value("pools." + config.name + ".nodes.peak"); });
+  cost.idle_hourly = rates->least;
+  cost.peak_hourly = rates->peak;
   // The nodes of the pool's minimum are there anyway, and need no lead time.
   const int first = nodes_at_start(study.scenario, pool);
   const double standing_lead = first > 0 ? *cost.lead * study.scenario.cluster.pools[pool].min / first : 0;
-  const double extra = total.value - standing_lead - *cost.idle_hourly * hours(span);
-  cost.monthly = *cost.idle_hourly * hours(month) + cost.runs_per_month * extra;
+  cost.monthly = rates->month(cost.runs_per_month, hours(span), total.value - standing_lead);
   return cost;
 }
 
