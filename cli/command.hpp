@@ -53,8 +53,10 @@ struct Definition {
 // One for each file in commands/; CMake writes it.
 std::vector<Definition> definitions();
 
-// The words that the program was started with, quoted for a shell. Those that cannot change the result are left out
-// (--jobs, --format, --out and --report), so that saving it does not make equal results differ.
-const std::string& command_line();
+// The words that the program was started with, after its name. Those that cannot change the result are left out, such
+// as --jobs, --format and --shard, so that saving them does not make equal results differ.
+const std::vector<std::string>& arguments_that_matter();
+// The program's name and those words, quoted for a shell.
+std::string command_line();
 
 }  // namespace cli

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdio>
 #include <deque>
+#include <set>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/usage.hpp"
 #include "io/error.hpp"
+#include "io/shell.hpp"
 #include "models/version.hpp"
 
 namespace cli {
@@ -59,7 +61,7 @@ void Command::flag(const std::string& name, bool& target, const std::string& hel
 
 namespace {
 
-std::string started_with = "spawncast";
+std::vector<std::string> started_with;
 std::vector<Usage> all_usages;
 
 Usage usage_of(const CLI::App& subcommand) {
@@ -74,18 +76,14 @@ Usage usage_of(const CLI::App& subcommand) {
   return usage;
 }
 
-std::string shell_word(const std::string& word) {
-  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-+=.,/:@%", c) != nullptr; };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-  return "'" + CLI::detail::find_and_replace(word, "'", "'\\''") + "'";
-}
-
 void remember_command_line(int argc, char** argv) {
+  const std::set<std::string> left_out{"--jobs", "--format", "--out",  "--report", "--shard",
+                                       "--emit", "--shards", "--cpus", "--image"};
   for (int i = 1; i < argc; ++i) {
     const std::string word = argv[i];
     const std::string name = word.substr(0, word.find('='));
-    if (name != "--jobs" && name != "--format" && name != "--out" && name != "--report") {
-      started_with += ' ' + shell_word(word);
+    if (!left_out.contains(name)) {
+      started_with.push_back(word);
     } else if (name == word) {
       ++i;
     }
@@ -117,7 +115,8 @@ ExitStatus dispatch(int argc, char** argv) {
 
 }  // namespace
 
-const std::string& command_line() { return started_with; }
+const std::vector<std::string>& arguments_that_matter() { return started_with; }
+std::string command_line() { return "spawncast " + io::shell_words(started_with); }
 const std::vector<Usage>& usages() { return all_usages; }
 
 }  // namespace cli

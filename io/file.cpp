@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <random>
 #include <set>
 
 #include <fmt/core.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #include "io/error.hpp"
+#include "io/read_log.hpp"
 
 namespace io {
 namespace {
@@ -44,6 +46,8 @@ class Inputs {
   std::set<Identity> seen_;
 } inputs;
 
+thread_local ReadLog::Note note_read;
+
 // Holds back Ctrl-C, so that no temporary file is left behind.
 class Uninterrupted {
  public:
@@ -68,6 +72,9 @@ bool put(const std::string& path, const char* mode, std::string_view bytes) {
 
 }  // namespace
 
+ReadLog::ReadLog(Note note) { note_read = std::move(note); }
+ReadLog::~ReadLog() { note_read = nullptr; }
+
 std::string read_file(const std::string& path) {
   const auto failure = [&] { return InputError(fmt::format("{}: cannot read it: {}", path, std::strerror(errno))); };
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
@@ -83,6 +90,7 @@ std::string read_file(const std::string& path) {
     bytes.append(block.data(), count);
   }
   if (std::ferror(file.get()) != 0) throw failure();
+  if (note_read) note_read(path, bytes);
   return bytes;
 }
 
@@ -104,7 +112,8 @@ void write_file(const std::string& path, std::string_view bytes) {
   if (!error) std::filesystem::create_directories(target.parent_path(), error);
   if (error) throw failure(error.value());
   const Uninterrupted guard;
-  const std::string partial = fmt::format("{}.{}.partial", target.string(), getpid());
+  // Not the process id: containers that share a volume all have the same one.
+  const std::string partial = fmt::format("{}.{:08x}.partial", target.string(), std::random_device()());
   if (!put(partial, "wbx", bytes) || std::rename(partial.c_str(), target.c_str()) != 0) {
     const int code = errno;
     std::remove(partial.c_str());

@@ -233,6 +233,19 @@ inline void from_json(const Json& json, Sized& sized) {
   json.at("result").get_to(sized.result);
 }
 
+void to_json(Json& json, const SweepRow& row) {
+  json["met"] = row.meets_objectives();
+  bottleneck_fields(row.bottleneck, Writer{json["bottleneck"]});
+  json["differences"] = differences_json(row.differences);
+  row_fields(row, Writer{json});
+}
+
+void from_json(const Json& json, SweepRow& row) {
+  bottleneck_fields(row.bottleneck, Reader{json.at("bottleneck")});
+  row.differences = read_differences(json.at("differences"));
+  row_fields(row, Reader{json});
+}
+
 void to_json(Json& json, const SweepResult& result) {
   json = json_envelope("sweep");
   study_fields(result, Writer{json});
@@ -241,10 +254,7 @@ void to_json(Json& json, const SweepResult& result) {
     Json& entry = json["rows"].emplace_back();
     for (size_t i = 0; i < row.values.size(); ++i)
       entry["values"][result.axes[i].key] = node_json(io::Node::scalar(row.values[i]));
-    entry["met"] = row.meets_objectives();
-    bottleneck_fields(row.bottleneck, Writer{entry["bottleneck"]});
-    entry["differences"] = differences_json(row.differences);
-    row_fields(row, Writer{entry});
+    entry.update(Json(row));
   }
 }
 
@@ -254,14 +264,11 @@ void from_json(const Json& json, SweepResult& result) {
   json.at("shown").get_to(result.shown);
   json.at("warnings").get_to(result.warnings);
   for (const Json& entry : json.at("rows")) {
-    SweepRow& row = result.rows.emplace_back();
+    SweepRow& row = result.rows.emplace_back(entry.get<SweepRow>());
     for (const Axis& axis : result.axes) {
       const Json& value = entry.at("values").at(axis.key);
       row.values.push_back(value.is_string() ? value.get<std::string>() : value.dump());
     }
-    bottleneck_fields(row.bottleneck, Reader{entry.at("bottleneck")});
-    row.differences = read_differences(entry.at("differences"));
-    row_fields(row, Reader{entry});
   }
 }
 

@@ -7,6 +7,9 @@
 // The saved results of sweep, compare, limit and size, and sensitivity.
 namespace analysis {
 
+// Without its values, which a sweep saves under the keys of its axes.
+void to_json(Json& json, const SweepRow& row);
+void from_json(const Json& json, SweepRow& row);
 void to_json(Json& json, const SweepResult& result);
 void from_json(const Json& json, SweepResult& result);
 void to_json(Json& json, const CompareResult& result);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/counted.hpp"
 #include "io/csv.hpp"
 
 namespace analysis {
@@ -27,8 +28,9 @@ bool load_varies(const SweepResult& result) {
 }  // namespace
 
 Document summarize_sweep(const SweepResult& result) {
-  Document document{fmt::format("{}: {} points, {} replications each, seed {}", result.name, result.rows.size(),
-                                result.replications, result.seed)};
+  Document document{fmt::format("{}: {}, {}{}, seed {}", result.name, io::counted(result.rows.size(), "point"),
+                                io::counted(result.replications, "replication"), result.rows.size() == 1 ? "" : " each",
+                                result.seed)};
   const bool with_rate = load_varies(result);
   Document::Table table;
   for (const Axis& axis : result.axes) table.header.push_back(axis.key);

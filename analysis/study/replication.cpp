@@ -78,8 +78,8 @@ Replication simulate(const Job& job) {
 
 }  // namespace
 
-std::vector<Replication> replicate(const std::vector<Job>& jobs, const RunOptions& options) {
-  std::vector<Replication> runs(jobs.size());
+void replicate(const std::vector<Job>& jobs, const RunOptions& options,
+               const std::function<void(size_t, Replication)>& take) {
   size_t done = 0;
   sim::run_isolated(
       jobs.size(), options.jobs,
@@ -90,9 +90,16 @@ std::vector<Replication> replicate(const std::vector<Job>& jobs, const RunOption
       },
       [&](size_t index, std::string text) {
         std::istringstream bytes(std::move(text));
-        cereal::BinaryInputArchive{bytes}(runs[index]);
+        Replication run;
+        cereal::BinaryInputArchive{bytes}(run);
+        take(index, std::move(run));
         if (options.progress) options.progress(++done, jobs.size());
       });
+}
+
+std::vector<Replication> replicate(const std::vector<Job>& jobs, const RunOptions& options) {
+  std::vector<Replication> runs(jobs.size());
+  replicate(jobs, options, [&](size_t index, Replication run) { runs[index] = std::move(run); });
   return runs;
 }
 

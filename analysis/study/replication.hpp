@@ -36,6 +36,9 @@ struct RunOptions {
 
 // Each in a child process. The answers are in the order of the jobs and do not depend on options.jobs.
 std::vector<Replication> replicate(const std::vector<Job>& jobs, const RunOptions& options);
+// The same, but each answer is handed over as soon as it is there, with the index of its job.
+void replicate(const std::vector<Job>& jobs, const RunOptions& options,
+               const std::function<void(size_t, Replication)>& take);
 // Numbers 0 to options.replications - 1, the first `detailed` of them in detail.
 std::vector<Replication> replicate(const Study& study, const RunOptions& options, int detailed = 1);
 

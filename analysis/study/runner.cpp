@@ -76,7 +76,7 @@ Runner::~Runner() {
   if (options_.progress) options_.progress(1, 1);
 }
 
-std::vector<Replication> Runner::replicate(const std::vector<Job>& jobs) {
+void Runner::replicate(const std::vector<Job>& jobs, const std::function<void(size_t, Replication)>& take) {
   constexpr double overrun = 1.1;  // past its estimate, a search is taken to be nearly done
   RunOptions options = options_;
   options.progress = [&](size_t done, size_t /*total*/) {
@@ -85,20 +85,26 @@ std::vector<Replication> Runner::replicate(const std::vector<Job>& jobs) {
       options_.progress(static_cast<size_t>(done_), static_cast<size_t>(std::max(expected_, done_ * overrun)) + 1);
   };
   simulations_ += static_cast<int>(jobs.size());
-  return analysis::replicate(jobs, options);
+  analysis::replicate(jobs, options, take);
 }
 
-void Runner::extend(const std::vector<Request>& requests) {
+void Runner::extend(const std::vector<Request>& requests, const std::function<void(size_t)>& finished) {
   std::vector<Job> jobs;
-  std::vector<Trial*> owners;
-  for (const auto& [trial, replications] : requests) {
-    for (auto number = static_cast<int>(trial->runs.size()); number < replications; ++number) {
-      jobs.push_back({&trial->study, trial->seed, number});
-      owners.push_back(trial);
+  std::vector<size_t> owners;
+  std::vector<int> awaited(requests.size());
+  for (size_t i = 0; i < requests.size(); ++i) {
+    Trial& trial = *requests[i].trial;
+    for (auto number = static_cast<int>(trial.runs.size()); number < requests[i].replications; ++number) {
+      jobs.push_back({&trial.study, trial.seed, number});
+      owners.push_back(i);
+      trial.runs.emplace_back();
+      ++awaited[i];
     }
   }
-  std::vector<Replication> runs = replicate(jobs);
-  for (size_t i = 0; i < runs.size(); ++i) owners[i]->runs.push_back(std::move(runs[i]));
+  replicate(jobs, [&](size_t job, Replication run) {
+    requests[owners[job]].trial->runs[jobs[job].number] = std::move(run);
+    if (--awaited[owners[job]] == 0 && finished) finished(owners[job]);
+  });
 }
 
 bool Runner::complete(Trial& trial, int replications, double tail) {
@@ -114,7 +120,8 @@ bool Runner::complete(Trial& trial, int replications, double tail) {
 }
 
 Result Runner::result_of(Trial trial) {
-  trial.runs.front() = std::move(replicate({{&trial.study, trial.seed, 0, true}}).front());
+  replicate({{&trial.study, trial.seed, 0, true}},
+            [&](size_t /*job*/, Replication run) { trial.runs.front() = std::move(run); });
   return summarize(trial.study, trial.seed, std::move(trial.runs));
 }
 

@@ -43,7 +43,8 @@ class Runner {
   // Adds to the work that progress is measured against.
   void expect(double simulations, int users) { expected_ += simulations * users; }
 
-  void extend(const std::vector<Request>& requests);
+  // Calls `finished` with the index of a request as soon as its last missing replication is there.
+  void extend(const std::vector<Request>& requests, const std::function<void(size_t)>& finished = {});
   // Extends it in growing batches. Stops, and returns false, once more than the share `tail` of all those
   // replications have missed one objective.
   bool complete(Trial& trial, int replications, double tail);
@@ -51,7 +52,7 @@ class Runner {
   Result result_of(Trial trial);
 
  private:
-  std::vector<Replication> replicate(const std::vector<Job>& jobs);
+  void replicate(const std::vector<Job>& jobs, const std::function<void(size_t, Replication)>& take);
 
   RunOptions options_;
   int simulations_ = 0;

@@ -1,6 +1,7 @@
 #include "analysis/study/sweep.hpp"
 
 #include <deque>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -57,20 +58,6 @@ void add_range(const std::string& text, Unit unit, models::Names& values) {
   }
 }
 
-size_t count_points(const std::vector<Axis>& axes) {
-  double points = 1;
-  for (const Axis& axis : axes) {
-    points *= static_cast<double>(axis.values.size());
-    if (std::ranges::count(axes, axis.key, &Axis::key) > 1)
-      throw io::InputError(fmt::format("--vary {}: is given twice; list all its values in one --vary", axis.key));
-  }
-  if (points > most_sweep_points) {
-    throw io::InputError(
-        fmt::format("--vary: {:.0f} points are above the limit of {}; vary fewer values", points, most_sweep_points));
-  }
-  return static_cast<size_t>(points);
-}
-
 models::Names values_at(const std::vector<Axis>& axes, size_t point) {
   models::Names values(axes.size());
   for (size_t i = axes.size(); i-- > 0; point /= axes[i].values.size())
@@ -107,15 +94,14 @@ Sample sample_of(const Trial& trial, const std::string& metric) {
   return sample;
 }
 
-SweepRow row_of(const Trial& trial, const Trial& first, const models::Names& shown) {
+SweepPoint point_of(size_t index, const Trial& trial, const models::Names& shown) {
   SweepRow row{.metrics = estimate(trial.study, trial.runs), .objectives = judge(trial.study, trial.runs)};
   row.load = load_of(trial.study.scenario, row.metrics);
   row.bottleneck = find_bottleneck(trial.study.scenario, row.metrics);
   row.extrapolations = find_extrapolations(trial.study, row.metrics);
-  for (const std::string& name : shown)
-    row.differences.push_back(
-        difference({name, row.metrics[name].unit}, sample_of(first, name), sample_of(trial, name), true));
-  return row;
+  SweepPoint point{index, std::move(row)};
+  for (const std::string& name : shown) point.samples.push_back(sample_of(trial, name));
+  return point;
 }
 
 }  // namespace
@@ -141,41 +127,84 @@ Axis Axis::parse(const std::string& text, const Study& study) {
   return axis;
 }
 
-SweepResult sweep(const Study& study, const std::vector<Axis>& axes, const RunOptions& options,
-                  const std::vector<std::string>& shown) {
-  SweepResult result{study.name, options.seed, options.replications, axes};
-  Runner runner(options);
+size_t count_points(const std::vector<Axis>& axes) {
+  double points = 1;
+  for (const Axis& axis : axes) {
+    points *= static_cast<double>(axis.values.size());
+    if (std::ranges::count(axes, axis.key, &Axis::key) > 1)
+      throw io::InputError(fmt::format("--vary {}: is given twice; list all its values in one --vary", axis.key));
+  }
+  if (points > most_sweep_points) {
+    throw io::InputError(
+        fmt::format("--vary: {:.0f} points are above the limit of {}; vary fewer values", points, most_sweep_points));
+  }
+  return static_cast<size_t>(points);
+}
+
+Sweep::Sweep(Study study, const std::vector<Axis>& axes, const RunOptions& options,
+             const std::vector<std::string>& shown)
+    : study_(std::move(study)), options_(options), outline_{study_.name, options.seed, options.replications, axes} {
   const size_t points = count_points(axes);
   models::Names known;
   for (size_t point = 0; point < points; ++point) {
-    const Study varied = study_at(study, axes, point);
-    runner.expect(options.replications, std::max(heads_of(varied.scenario), 1));
+    const Study varied = study_at(study_, axes, point);
+    heads_.push_back(std::max(heads_of(varied.scenario), 1));
     for (const Metric& metric : varied.metrics) {
       if (std::ranges::count(known, metric.name) == 0) known.push_back(metric.name);
     }
     for (const std::string& warning : varied.warnings()) {
-      if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
+      if (std::ranges::count(outline_.warnings, warning) == 0) outline_.warnings.push_back(warning);
     }
   }
-  result.shown = metrics_to_show(shown, known, study.objectives);
+  outline_.shown = metrics_to_show(shown, known, study_.objectives);
+}
 
+// In order of head count, or else a last axis of `users` could give one hand all the large points.
+std::vector<size_t> Sweep::dealt(size_t hand, size_t hands) const {
+  std::vector<size_t> deck(size());
+  std::iota(deck.begin(), deck.end(), 0);
+  std::ranges::stable_sort(deck, std::greater(), [&](size_t point) { return heads_[point]; });
+  std::vector<size_t> points;
+  for (size_t card = hand; card < deck.size(); card += hands) points.push_back(deck[card]);
+  return points;
+}
+
+void Sweep::run(const std::vector<size_t>& indices, const std::function<void(SweepPoint)>& finished) const {
+  Runner runner(options_);
+  for (const size_t point : indices) runner.expect(options_.replications, heads_[point]);
   // A few points at a time keep every core busy and the memory small.
-  const size_t batch = 1 + 16 * options.jobs / options.replications;
-  std::optional<Trial> first;
-  for (size_t from = 0; from < points; from += batch) {
+  const size_t batch = 1 + 16 * options_.jobs / options_.replications;
+  for (size_t from = 0; from < indices.size(); from += batch) {
     std::deque<Trial> trials;
     std::vector<Runner::Request> requests;
-    for (size_t point = from; point < std::min(from + batch, points); ++point)
-      requests.push_back(
-          {&trials.emplace_back(Trial{study_at(study, axes, point), options.seed}), options.replications});
-    runner.extend(requests);
-    if (!first) first = trials.front();
-    for (const Trial& trial : trials) {
-      result.rows.push_back(row_of(trial, *first, result.shown));
-      result.rows.back().values = values_at(axes, result.rows.size() - 1);
+    for (size_t i = from; i < std::min(from + batch, indices.size()); ++i) {
+      trials.push_back({study_at(study_, outline_.axes, indices[i]), options_.seed});
+      requests.push_back({&trials.back(), options_.replications});
+    }
+    runner.extend(requests, [&](size_t i) { finished(point_of(indices[from + i], trials[i], outline_.shown)); });
+  }
+}
+
+SweepResult assemble(SweepResult outline, std::vector<SweepPoint> points) {
+  std::ranges::sort(points, {}, &SweepPoint::index);
+  for (SweepPoint& point : points) {
+    SweepRow& row = outline.rows.emplace_back(std::move(point.row));
+    row.values = values_at(outline.axes, point.index);
+    for (size_t i = 0; i < outline.shown.size(); ++i) {
+      const std::string& name = outline.shown[i];
+      row.differences.push_back(
+          difference({name, row.metrics[name].unit}, points.front().samples[i], point.samples[i], true));
     }
   }
-  return result;
+  return outline;
+}
+
+SweepResult sweep(const Study& study, const std::vector<Axis>& axes, const RunOptions& options,
+                  const std::vector<std::string>& shown) {
+  const Sweep planned(study, axes, options, shown);
+  std::vector<SweepPoint> points;
+  planned.run(planned.dealt(0, 1), [&](SweepPoint point) { points.push_back(std::move(point)); });
+  return assemble(planned.outline(), std::move(points));
 }
 
 }  // namespace analysis
