@@ -1,83 +1,224 @@
+// SimGrid's solver costs at least O(n) whenever one of n transfers over a link starts or ends, so a thousand nodes that
+// pull from one registry would cost O(n²). But while its destination's own link has room to spare, a transfer gets
+// exactly the rate of every other such transfer from its source. They form a group, which SimGrid sees as one weighted
+// transfer over the source's links, and which advances in virtual time as the jobs of a Cpu do. Once a destination's
+// link might be the limit, its transfers leave their groups and SimGrid gets them one by one. No rate is approximated.
 #include "sim/network.hpp"
 
 #include <algorithm>
-#include <stdexcept>
-#include <unordered_map>
+#include <map>
+#include <optional>
 
-#include <simgrid/kernel/resource/Model.hpp>
 #include <simgrid/s4u/Comm.hpp>
-#include <simgrid/s4u/Engine.hpp>
-#include <simgrid/s4u/Host.hpp>
-#include <simgrid/s4u/NetZone.hpp>
-#include <xbt/log.h>
 
+#include "sim/link_solver.hpp"
 #include "sim/waiting.hpp"
 
 namespace sim {
-namespace s4u = simgrid::s4u;
+namespace {
+
+struct Transfer;
+struct Place : Heap::Item {
+  Transfer* transfer;
+};
+
+struct Group {
+  Transfer& first() const { return *static_cast<Place*>(by_end.top().item)->transfer; }
+  Transfer& tightest() const { return *static_cast<Place*>(by_allowance.top().item)->transfer; }
+  Time first_end() const {
+    return by_end.empty() ? Time::infinite() : updated + Duration{(by_end.top().key - sent) / rate};
+  }
+
+  LinkSolver::Aggregate aggregate;
+  Heap by_end;        // the value of `sent` at which each is done
+  Heap by_allowance;  // each one's equal part of its destination's link
+  double rate = 0;    // of each member
+  double sent = 0;    // by `updated`, to one that had been a member throughout
+  Time updated;
+};
+
+struct Transfer {
+  size_t from;
+  size_t to;
+  Waiter waiter;
+  // While in flight it has a Comm or a group.
+  simgrid::s4u::CommPtr comm;
+  Group* group = nullptr;
+  bool ended = false;
+  double end = 0;
+  Place by_end{{}, this};
+  Place by_allowance{{}, this};
+};
+
+struct End {
+  bool shares_links = false;
+  Bandwidth most_each = Bandwidth::infinite();  // the least of its links
+  bool own_links = true;                        // that no other end has
+  int seen = 0;                                 // transfers, or a group, that SimGrid sees on its links
+  std::vector<Transfer*> grouped;               // transfers to it, of which there are none while any is seen
+};
+
+}  // namespace
 
 struct Network::Engine {
-  explicit Engine(const Network& network) {
-    // Plain max-min sharing, with none of the corrections that SimGrid makes for TCP.
-    xbt_log_control_set("root.threshold:warning");
-    s4u::Engine::set_config("network/model:CM02");
-    s4u::Engine::set_config("network/crosstraffic:0");
-    s4u::Engine::set_config("network/TCP-gamma:0");
-    s4u::NetZone* zone = s4u::create_star_zone("star");
-    std::vector<s4u::Link*> links;
-    for (const auto& [bandwidth, sharing] : network.links_) {
-      // With no latency at all, SimGrid 3.32 holds a transfer to the bandwidth that it first got.
-      s4u::Link* link = zone->create_link("l" + std::to_string(links.size()), bandwidth.value)->set_latency(1e-9);
-      if (sharing == Sharing::per_transfer) link->set_sharing_policy(s4u::Link::SharingPolicy::FATPIPE);
-      links.push_back(link->seal());
-    }
+  explicit Engine(const Network& network) : ends(network.endpoints_.size()), solver(solver_for(network, ends)) {}
+
+  // A link that limits each transfer alone becomes a bound on it.
+  static LinkSolver solver_for(const Network& network, std::vector<End>& ends) {
+    std::vector<int> users(network.links_.size());
     for (const std::vector<Link>& endpoint : network.endpoints_) {
-      s4u::Host* host = zone->create_host("h" + std::to_string(hosts.size()), 1.0)->seal();
-      std::vector<s4u::LinkInRoute> route;
-      route.reserve(endpoint.size());
-      for (const Link link : endpoint) route.emplace_back(links[static_cast<size_t>(link)]);
-      zone->add_route(host->get_netpoint(), nullptr, nullptr, nullptr, route, true);
-      hosts.push_back(host);
+      for (const Link link : endpoint) ++users[static_cast<size_t>(link)];
     }
-    zone->seal();
-    simgrid.seal_platform();
-    s4u::Activity::on_completion_cb([this](const s4u::Activity& activity) {
-      if (const auto found = in_flight.extract(&activity)) found.mapped()->wake();
+    std::vector<std::vector<size_t>> shared(ends.size());
+    for (size_t i = 0; i < ends.size(); ++i) {
+      for (const Link link : network.endpoints_[i]) {
+        const auto index = static_cast<size_t>(link);
+        const auto& [bandwidth, sharing] = network.links_[index];
+        if (sharing == Sharing::among_transfers) shared[i].push_back(index);
+        ends[i].most_each = std::min(ends[i].most_each, bandwidth);
+        ends[i].own_links &= users[index] == 1;
+      }
+      ends[i].shares_links = !shared[i].empty();
+    }
+    std::vector<Bandwidth> bandwidths;
+    bandwidths.reserve(users.size());
+    for (const auto& link : network.links_) bandwidths.push_back(link.first);
+    return {bandwidths, shared};
+  }
+
+  void start(Transfer& transfer, Bytes size) {
+    const End& to = ends[transfer.to];
+    if (ends[transfer.from].shares_links && to.own_links && to.seen == 0 && transfer.from != transfer.to) {
+      join(transfer, size);
+    } else {
+      ungroup(transfer.to);
+      send(transfer, size);
+    }
+    ungroup(transfer.from);
+  }
+
+  void send(Transfer& transfer, Bytes size) {
+    count_seen(transfer, 1);
+    const Bandwidth most = std::min(ends[transfer.from].most_each, ends[transfer.to].most_each);
+    transfer.comm = solver.start(transfer.from, transfer.to, size, most, [this, &transfer] {
+      count_seen(transfer, -1);
+      finish(transfer);
     });
   }
 
-  s4u::Engine simgrid{"spawncast"};
-  std::vector<s4u::Host*> hosts;
-  std::unordered_map<const s4u::Activity*, Waiter*> in_flight;
+  void count_seen(const Transfer& transfer, int change) {
+    ends[transfer.from].seen += change;
+    ends[transfer.to].seen += change;
+  }
+
+  static void finish(Transfer& transfer) {
+    transfer.ended = true;
+    transfer.waiter.wake();
+  }
+
+  void cancel(Transfer& transfer) {
+    if (transfer.group != nullptr) return leave(transfer);
+    count_seen(transfer, -1);
+    solver.cancel(transfer.comm);
+  }
+
+  void join(Transfer& transfer, Bytes size) {
+    const auto [entry, is_new] = groups.try_emplace(transfer.from);
+    Group& group = *(transfer.group = &entry->second);
+    if (is_new) {
+      group.aggregate = solver.aggregate(transfer.from);
+      ++ends[transfer.from].seen;
+    }
+    if (group.by_end.empty()) group.sent = 0;
+    group.updated = now();
+    transfer.end = group.sent + size.value;
+    group.by_end.push(transfer.end, joined++, transfer.by_end);
+    group.by_allowance.push(0, 0, transfer.by_allowance);
+    ends[transfer.to].grouped.push_back(&transfer);
+    recount(group, transfer);
+  }
+
+  void leave(Transfer& transfer) {
+    Group& group = *std::exchange(transfer.group, nullptr);
+    group.by_end.erase(transfer.by_end);
+    group.by_allowance.erase(transfer.by_allowance);
+    std::erase(ends[transfer.to].grouped, &transfer);
+    recount(group, transfer);
+  }
+
+  void recount(Group& group, const Transfer& changed) {
+    group.aggregate.resize(group.by_end.size(), ends[changed.from].most_each);
+    const End& to = ends[changed.to];
+    for (Transfer* sibling : to.grouped) {
+      Heap& allowances = sibling->group->by_allowance;
+      allowances.erase(sibling->by_allowance);
+      allowances.push(to.most_each.value / static_cast<double>(to.grouped.size()), 0, sibling->by_allowance);
+    }
+  }
+
+  void ungroup(size_t destination) {
+    for (const std::vector<Transfer*>& grouped = ends[destination].grouped; !grouped.empty();) {
+      Transfer& transfer = *grouped.front();
+      const Bytes left{transfer.end - transfer.group->sent};
+      leave(transfer);
+      send(transfer, left);
+    }
+  }
+
+  void advance_groups() {
+    for (auto& [source, group] : groups) {
+      while (group.first_end() <= now()) {
+        Transfer& transfer = group.first();
+        leave(transfer);
+        finish(transfer);
+      }
+      group.sent += group.rate * (now() - std::exchange(group.updated, now())).value;
+    }
+  }
+
+  // Shares that leave out some links, and yet overfill none of them, are the shares with those links too.
+  Time solve() {
+    while (true) {
+      Time next = solver.solve();
+      std::optional<size_t> tight;
+      for (auto& [source, group] : groups) {
+        if (group.by_end.empty()) continue;
+        group.rate = group.aggregate.rate().value / static_cast<double>(group.by_end.size());
+        if (group.rate > group.by_allowance.top().key) tight = group.tightest().to;
+        next = std::min(next, group.first_end());
+      }
+      if (!tight) return next;
+      ungroup(*tight);
+    }
+  }
+
+  std::vector<End> ends;
+  LinkSolver solver;
+  std::map<size_t, Group> groups;  // by source
+  uint64_t joined = 0;
 };
 
 class Network::Flow {
  public:
-  Flow(Network& network, Endpoint from, Endpoint to, Bytes size) : network_(network) {
+  Flow(Network& network, Endpoint from, Endpoint to, Bytes size)
+      : network_(network), transfer_{static_cast<size_t>(from), static_cast<size_t>(to)} {
     network_.catch_up();
-    const auto& hosts = network_.engine_->hosts;
-    comm_ = s4u::Comm::sendto_async(hosts[static_cast<size_t>(from)], hosts[static_cast<size_t>(to)],
-                                    static_cast<uint64_t>(size.value));
-    network_.engine_->in_flight.emplace(comm_.get(), &waiter_);
+    network_.engine_->start(transfer_, size);
   }
   Flow(const Flow&) = delete;
 
   ~Flow() {
-    if (!network_.engine_->in_flight.contains(comm_.get())) return;
-    network_.catch_up();
-    if (network_.engine_->in_flight.erase(comm_.get()) == 0) return;
-    comm_->cancel();
-    network_.catch_up();  // a cancelled Comm must be held until SimGrid has run again
+    if (!transfer_.ended) network_.catch_up();
+    if (!transfer_.ended) network_.engine_->cancel(transfer_);
   }
 
   bool await_ready() const { return false; }
-  void await_suspend(std::coroutine_handle<> frame) { waiter_.suspend(frame); }
+  void await_suspend(std::coroutine_handle<> frame) { transfer_.waiter.suspend(frame); }
   void await_resume() const {}
 
  private:
   Network& network_;
-  s4u::CommPtr comm_;
-  Waiter waiter_;
+  Transfer transfer_;
 };
 
 Network::Network() = default;
@@ -97,10 +238,8 @@ Network::Endpoint Network::add_endpoint(std::vector<Link> links) {
 }
 
 Task<> Network::transfer(Endpoint from, Endpoint to, Bytes size) {
-  if (size.value < 1) co_return;  // SimGrid would never report its end
+  if (size.value < 1) co_return;
   if (!engine_) {
-    static bool started = false;
-    if (std::exchange(started, true)) throw std::logic_error("SimGrid cannot be started twice in one process");
     engine_ = std::make_unique<Engine>(*this);
     Kernel::current().network_ = this;
   }
@@ -112,19 +251,14 @@ Task<> Network::transfer(Endpoint from, Endpoint to, Bytes size) {
 void Network::catch_up() {
   // Days into a run, the time left to a transfer can round to nothing; SimGrid must still be moved past it.
   const double slack = !stale_ && now() >= next_date_ ? 2e-9 + now().value * 1e-15 : 0;
-  engine_->simgrid.run_until(std::max(now().value + slack, s4u::Engine::get_clock()));
+  engine_->solver.run_until(now() + Duration{slack});
+  engine_->advance_groups();
   stale_ = true;
 }
 
 Time Network::find_next_date() {
   stale_ = false;
-  next_date_ = Time::infinite();
-  const double clock = s4u::Engine::get_clock();
-  for (auto* model : engine_->simgrid.get_all_models()) {
-    const double delay = model->next_occurring_event(clock);
-    if (delay >= 0) next_date_ = std::min(next_date_, std::max(now(), Time{clock + delay}));
-  }
-  return next_date_;
+  return next_date_ = std::max(now(), engine_->solve());
 }
 
 }  // namespace sim
