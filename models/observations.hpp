@@ -11,9 +11,9 @@
 namespace models {
 
 // Where a user's time goes, from the first click.
-enum class Wait { browser, request, slot, retry, controller, node, volume, pull, start, poll };
-inline constexpr std::array wait_names{"browser", "request", "slot", "retry", "controller",
-                                       "node",    "volume",  "pull", "start", "poll"};
+enum class Wait { browser, request, slot, retry, controller, node, volume, pull, start, poll, quota };
+inline constexpr std::array wait_names{"browser", "request", "slot",  "retry", "controller", "node",
+                                       "volume",  "pull",    "start", "poll",  "quota"};
 
 enum class Failure {
   none,
@@ -24,14 +24,16 @@ enum class Failure {
   http_timeout,
   spawner_down,
   evicted,
-  still_waiting
+  still_waiting,
+  over_quota,
+  start_failed
 };
-inline constexpr std::array failure_names{"ready",          "throttled",     "server_limit",
-                                          "request_failed", "start_timeout", "http_timeout",
-                                          "spawner_down",   "evicted",       "still_waiting"};
+inline constexpr std::array failure_names{"ready",         "throttled",    "server_limit", "request_failed",
+                                          "start_timeout", "http_timeout", "spawner_down", "evicted",
+                                          "still_waiting", "over_quota",   "start_failed"};
 
-enum class Shortage { node_boot, pool_full, quota, no_suitable_pool };
-inline constexpr size_t shortage_count = 4;
+enum class Shortage { node_boot, pool_full, quota, no_suitable_pool, outage };
+inline constexpr std::array shortage_names{"node_boot", "pool_full", "quota", "no_suitable_pool", "outage"};
 
 // What a paid-for node, or a part of one, is doing.
 enum class NodeUse {
@@ -44,11 +46,12 @@ enum class NodeUse {
   pool_minimum,
   scale_down_delay,
   booting,
-  workloads
+  workloads,
+  out_of_service
 };
 inline constexpr std::array node_use_names{"working",      "platform",      "idle_notebooks", "abandoned",
                                            "placeholders", "partly_filled", "pool_minimum",   "scale_down_delay",
-                                           "booting",      "workloads"};
+                                           "booting",      "workloads",     "out_of_service"};
 
 // One user's attempt to get to a notebook, retries included.
 struct Visit {
@@ -64,6 +67,7 @@ struct Visit {
   int retries = 0;
   int throttled = 0;
   int timeouts = 0;
+  int over_quota = 0;
   sim::Duration spawn_wait;
   sim::Duration pod_start;
   std::array<sim::Duration, wait_names.size()> waits;
@@ -75,8 +79,22 @@ struct ServersRunning {
 };
 
 // At most once a session each.
-enum class Mishap { culled, interrupted, out_of_memory };
+enum class Mishap { culled, interrupted, out_of_memory, suspended };
 
+// A session was without its server.
+struct Absence {
+  enum class Cause { interrupted, suspended };
+
+  Cause cause;
+  sim::Time began;  // for a suspended one, when its user came back to it
+  sim::Time ended;
+  bool recovered = false;
+  bool manual = false;  // it waited for someone to restart it
+};
+struct EventChanged {
+  size_t event;
+  bool in_progress;
+};
 struct SpawnerRestarted {};
 
 struct HomeWritten {
@@ -106,14 +124,19 @@ struct Sample {
   std::vector<Controller> controllers;           // the platform's in order, then the StatefulSet controller
   sim::Duration scheduler_throttled;
   double status_polls = 0;
+  double failed_starts = 0;
+  sim::Duration usable;    // session time
+  sim::Duration unusable;  // session time lost to interruptions, or by never getting in
+  int recovering = 0;
+  int most_pods_in_namespace = 0;
   int pulls_refused = 0;
   int running_users = 0;
   int waiting_users = 0;
   int pending_spawns = 0;
   int pods = 0;
   int ready_nodes = 0;
-  int unschedulable = 0;                       // notebooks
-  std::array<int, shortage_count> short_of{};  // the same, by cause
+  int unschedulable = 0;                              // notebooks
+  std::array<int, shortage_names.size()> short_of{};  // the same, by cause
 };
 
 // A look at every node and pod, which stands for the `span` before it.
@@ -135,6 +158,8 @@ class Observer {
   virtual void on(const Visit& /*visit*/) {}
   virtual void on(ServersRunning /*servers*/) {}
   virtual void on(Mishap /*mishap*/) {}
+  virtual void on(const Absence& /*absence*/) {}
+  virtual void on(EventChanged /*change*/) {}
   virtual void on(SpawnerRestarted /*restart*/) {}
   virtual void on(HomeWritten /*write*/) {}
   virtual void on(PoolResized /*pool*/) {}

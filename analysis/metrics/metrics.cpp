@@ -30,6 +30,7 @@ class Measurer : MetricList {
     nodes();
     usage();
     cost();
+    measure_events(run_, *this);
     measure_workloads(run_.others, *this);
     return std::move(metrics);
   }
@@ -62,9 +63,9 @@ class Measurer : MetricList {
       return group.arrival.repeats() || group.arrival.timetable.size() > 1;
     });
     const auto people = [&](std::string name, const char* help, double value) {
-      add(std::move(name), count, help, value).ceiling = come_once ? 1.0 * scenario_.registered_users() : INFINITY;
+      add(std::move(name), count, help, value).ceiling = come_once ? scenario_.most_servers() : INFINITY;
     };
-    people("users.succeeded", "Users who got in. One who comes on several days counts each time.",
+    people("users.succeeded", "Users who got in. Each visit, and each of several sessions, counts.",
            visits_where([](const Visit& v) { return v.outcome == Failure::none; }));
     people("users.failed", "Users who gave up, or were still waiting at the end.",
            visits_where([](const Visit& v) { return v.outcome != Failure::none; }));
@@ -74,10 +75,12 @@ class Measurer : MetricList {
            visits_where([](const Visit& v) { return v.throttled > 0; }));
     people("users.timed_out", "Users with at least one start that timed out.",
            visits_where([](const Visit& v) { return v.timeouts > 0; }));
+    people("users.over_quota", "Users with a start that a namespace's quota refused or held back.",
+           visits_where([](const Visit& v) { return v.over_quota > 0; }));
     people("users.peak_concurrent", "Most notebooks running at once.", run_.running.peak);
-    metrics.back().ceiling = scenario_.registered_users();
+    metrics.back().ceiling = scenario_.most_servers();
     people("users.culled", "Servers stopped by the culler.", run_.mishaps[static_cast<size_t>(models::Mishap::culled)]);
-    people("users.interrupted", "Sessions whose pod was evicted.",
+    people("users.interrupted", "Sessions whose pod was evicted, lost or stopped for maintenance.",
            run_.mishaps[static_cast<size_t>(models::Mishap::interrupted)]);
     std::vector<double> arrivals;
     for (const Visit& visit : run_.visits) {
@@ -106,7 +109,8 @@ class Measurer : MetricList {
                               "waiting for the volume",
                               "waiting for images",
                               "waiting for containers, probes and the program",
-                              "between Ready and being told"};
+                              "between Ready and being told",
+                              "waiting for room in a quota"};
     static_assert(help.size() == models::wait_names.size());
     for (size_t i = 0; i < help.size(); ++i) {
       double sum = 0;
@@ -114,9 +118,8 @@ class Measurer : MetricList {
       add(fmt::format("wait.{}", models::wait_names[i]), seconds, fmt::format("Mean time {}, over all users.", help[i]),
           when(visits() > 0, sum / visits()), "no user came");
     }
-    constexpr std::array causes{"node_boot", "pool_full", "quota", "no_suitable_pool"};
-    for (size_t i = 0; i < causes.size(); ++i) {
-      add(fmt::format("wait.node.{}", causes[i]), seconds, "The part of wait.node with this cause.",
+    for (size_t i = 0; i < models::shortage_names.size(); ++i) {
+      add(fmt::format("wait.node.{}", models::shortage_names[i]), seconds, "The part of wait.node with this cause.",
           when(visits() > 0, run_.short_of[i].area / visits()), "no user came");
     }
   }
@@ -158,6 +161,11 @@ class Measurer : MetricList {
     add("platform.status_polls", count, "Times that a page asked whether its server was ready.",
         run_.last.status_polls);
     add("platform.pending_spawns.peak", count, "Most starts in progress at once.", run_.pending_spawns.peak);
+    add("platform.failed_starts", count, "Pods that failed to come up when many started at once.",
+        run_.last.failed_starts);
+    add("platform.pods_in_namespace.peak", count, "Most users' pods in one namespace.",
+        when(run_.last.most_pods_in_namespace > 0, run_.last.most_pods_in_namespace),
+        "no pod was counted against a quota");
     add("platform.restarts", count, "Times that the spawner gave up and restarted.", run_.spawner_restarts);
     for (size_t i = 0; i < run_.services.size(); ++i) {
       const models::ServiceConfig& service = scenario_.platform.services.services[i];
@@ -185,7 +193,7 @@ class Measurer : MetricList {
           seats ? static_cast<double>(seats->count) : 0);
       add(fmt::format("pools.{}.nodes.peak", pool.name), count, "Most nodes at once, booting ones included.",
           run_.pools[i].nodes.peak)
-          .ceiling = pool.max;
+          .ceiling = pool.most + pool.surge;
       add(fmt::format("pools.{}.node_hours", pool.name), number, "Hours paid for.", run_.node_hours(i));
     }
     add("nodes.peak", count, "Most worker nodes at once.", run_.nodes.peak);
@@ -217,8 +225,8 @@ class Measurer : MetricList {
     const models::ClusterConfig& cluster = scenario_.cluster;
     const double hours = run_.last.time / sim::hours(1);
     const auto& price = cluster.control_plane.machine.price;
-    const Value fixed =
-        when(price.has_value(), (price.value_or(0) * cluster.control_plane.count + cluster.fee) * hours);
+    const Value fixed = when(price || cluster.control_plane.count == 0,
+                             (price.value_or(0) * cluster.control_plane.count + cluster.fee) * hours);
     models::Names unpriced;
     double workers = 0;
     for (size_t i = 0; i < cluster.pools.size(); ++i) {
@@ -228,7 +236,7 @@ class Measurer : MetricList {
     }
     const auto reason = [&] { return fmt::format("a machine has no price; set {}", fmt::join(unpriced, ", ")); };
     add("cost.workers", dollars, "Worker machines over the run.", when(unpriced.empty(), workers), reason());
-    if (!price) unpriced.emplace_back("cluster.control_plane.price");
+    if (!fixed) unpriced.emplace_back("cluster.control_plane.price");
     add("cost.control_plane", dollars, "Control-plane machines and the cluster fee over the run.", fixed, reason());
     const double total = workers + fixed.value_or(0);
     add("cost.total", dollars,

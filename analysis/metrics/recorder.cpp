@@ -16,7 +16,9 @@ Recorder::Recorder(const models::Scenario& of)
       control_plane(of.cluster.control_plane.count),
       services(of.platform.services.services.size()),
       pools(of.cluster.pools.size()),
-      controllers(of.platform.controllers.size() + 1) {}
+      controllers(of.platform.controllers.size() + 1) {
+  events.occasions.resize(of.events.size());
+}
 
 void Recorder::on(models::PoolResized change) {
   Pool& pool = pools[change.pool];
@@ -50,6 +52,7 @@ void Recorder::on(const models::Sample& sample) {
   pending_spawns.add(span, sample.pending_spawns);
   unschedulable.add(span, sample.unschedulable);
   for (size_t i = 0; i < short_of.size(); ++i) short_of[i].add(span, sample.short_of[i]);
+  events.on(sample, *this);
   write_row(sample);
   last = sample;
 }
@@ -62,6 +65,7 @@ void Recorder::write_row(const models::Sample& sample) {
   writer_.begin_row(sample.time);
   put(count, running.last, "users.running");
   put(count, sample.waiting_users, "users.waiting");
+  if (!scenario.events.empty()) put(count, sample.recovering, "users.recovering");
   put(count, sample.pods, "pods.total");
   put(count, sample.unschedulable, "pods.unschedulable");
   put(count, sample.ready_nodes, "nodes.ready");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/metrics/event_recorder.hpp"
 #include "analysis/metrics/workload_recorder.hpp"
 #include "models/scenario/scenario.hpp"
 
@@ -30,6 +31,10 @@ class Recorder final : public models::Observer {
   void on(const models::Visit& visit) override { visits.push_back(visit); }
   void on(models::ServersRunning servers) override { running.add({}, servers.count); }
   void on(models::Mishap mishap) override { ++mishaps[static_cast<size_t>(mishap)]; }
+  void on(const models::Absence& absence) override {
+    (absence.cause == models::Absence::Cause::interrupted ? interruptions : resumes).push_back(absence);
+  }
+  void on(models::EventChanged change) override { events.on(change); }
   void on(models::SpawnerRestarted /*restart*/) override { ++spawner_restarts; }
   void on(models::HomeWritten write) override { home_writes.push_back(write.took.value); }
   void on(models::PoolResized change) override;
@@ -42,20 +47,23 @@ class Recorder final : public models::Observer {
 
   const models::Scenario& scenario;
   WorkloadRecorder others;
+  EventRecorder events;
+  std::vector<models::Absence> interruptions;
+  std::vector<models::Absence> resumes;
   std::vector<models::Visit> visits;
   models::Sample last;  // its totals are the run's
   Gauge running;
   Gauge nodes;
   Gauge pending_spawns;
   Gauge unschedulable;
-  std::array<Gauge, models::shortage_count> short_of;
+  std::array<Gauge, models::shortage_names.size()> short_of;
   Rate busy;
   Rate requests;
   std::vector<ControlPlaneNode> control_plane;
   std::vector<Rate> services;
   std::vector<Pool> pools;
   std::vector<Controller> controllers;
-  std::array<int, 3> mishaps{};
+  std::array<int, 4> mishaps{};
   int spawner_restarts = 0;
   std::vector<double> home_writes;
   std::vector<double> boots;

@@ -1,7 +1,7 @@
 # Amazon EKS with its own machine image and VPC network plug-in.
 cluster:
   fee: 0.10
-  control_plane: {count: 2, usual_type: managed}
+  control_plane: {count: 2, usual_type: managed, separate_etcd: true}
   nodes:
     visible_memory: 0.965
     reserved: {tiered_cpu: true, memory: 255Mi, memory_per_pod: 11Mi}

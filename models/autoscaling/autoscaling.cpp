@@ -79,7 +79,7 @@ Autoscaling::Autoscaling(const AutoscalingConfig& config, Cluster& cluster, sim:
   bool resizable = false;
   for (size_t index = 0; index < cluster.config.pools.size(); ++index) {
     const PoolConfig& pool = cluster.config.pools[index];
-    resizable |= pool.max > pool.min || !pool.schedule.empty();
+    resizable |= pool.max > pool.min || !pool.schedule.empty() || pool.resized;
     if (pool.schedule.empty()) continue;
     const int min = count_at_start(pool.schedule, week_time, pool.min);
     while (nodes.pool(index).size < min && nodes.headroom(index) > 0) nodes.add_running(index);

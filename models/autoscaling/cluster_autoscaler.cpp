@@ -27,7 +27,9 @@ void declare(Section& section, ClusterAutoscalerConfig& config) {
 sim::Task<> ClusterAutoscaler::run() {
   co_await sim::sleep(config_.scan_interval * stream_.uniform());
   while (true) {
-    if (scale_up()) {
+    if (!cluster_.control_plane.has_quorum()) {
+      // It has lost its lease.
+    } else if (scale_up()) {
       may_scale_down_ = sim::now() + config_.delay_after_add;
     } else if (config_.scale_down) {
       scale_down();
@@ -39,7 +41,7 @@ sim::Task<> ClusterAutoscaler::run() {
 bool ClusterAutoscaler::scale_up() {
   Specs pods;
   bool settled = false;
-  for (const PodRef& pod : cluster_.scheduler.unschedulable()) {
+  for (const PodRef& pod : cluster_.unschedulable()) {
     if (pod->spec->priority < config_.priority_cutoff) continue;
     pods.push_back(pod->spec);
     // More pods are likely to follow a new one, so it waits a little (core/static_autoscaler.go).

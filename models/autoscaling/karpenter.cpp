@@ -50,7 +50,7 @@ sim::Task<> Karpenter::provision() {
     }
     Specs pods;
     for (const PodRef& pod : scheduler.unschedulable()) pods.push_back(pod->spec);
-    launch_for(without_room(pods, cluster_.nodes));
+    if (cluster_.control_plane.has_quorum()) launch_for(without_room(pods, cluster_.nodes));
   }
 }
 
@@ -86,14 +86,15 @@ void Karpenter::launch_for(Specs pods) {
 sim::Task<> Karpenter::disrupt() {
   while (true) {
     co_await sim::sleep(loop_period);
-    if (!replacing_) consolidate();
+    if (!replacing_ && cluster_.control_plane.has_quorum()) consolidate();
   }
 }
 
 bool Karpenter::may_go(const Node& node) const {
   // A new node is left alone for 20 s, and every decision is checked again after 15 s.
   const sim::Duration quiet = std::max(config_.consolidate_after + sim::seconds(15), sim::seconds(20));
-  return cluster_.nodes.above_min(node.pool) && sim::now() - node.changed >= quiet &&
+  return node.state == Node::State::ready && cluster_.nodes.above_min(node.pool) &&
+         sim::now() - node.changed >= quiet &&
          std::ranges::none_of(node.pods, [](const PodRef& pod) { return pod->spec->do_not_disrupt; });
 }
 

@@ -70,7 +70,7 @@ void BatchPool::on_deleted(ReplicaSet::Replica& replica) {
   Worker& worker = workers_.at(replica.index);
   worker.joining.cancel();
   if (std::erase(listed_, &worker) == 0) return;
-  const bool abrupt = config_.shutdown == BatchConfig::Shutdown::abrupt;
+  const bool abrupt = replica.pod->lost || config_.shutdown == BatchConfig::Shutdown::abrupt;
   if (abrupt) sim::spawn(list_vanished(worker.busy));
   const bool beside_idle =
       std::ranges::any_of(listed_, [](const Worker* other) { return other->busy == 0 && !other->replica.leaving; });

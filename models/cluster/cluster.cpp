@@ -1,5 +1,7 @@
 #include "models/cluster/cluster.hpp"
 
+#include <set>
+
 namespace models {
 namespace {
 
@@ -9,6 +11,8 @@ PodRef make_pod(const PodTemplate& from) {
   pod->watcher = from.watcher;
   pod->seed = from.seed;
   pod->new_volume = from.new_volume;
+  pod->volume = from.volume;
+  pod->user = from.user;
   pod->created = sim::now();
   return pod;
 }
@@ -33,11 +37,17 @@ void declare(Section& section, ClusterConfig& config) {
   part("volumes", "Storage for users' homes.", config.volumes);
   part("quota", "The cloud account's limits on worker machines, over all pools.", config.quota);
   if (config.pulls.pre_puller) ++config.nodes.system_pods;
+  section.field("zones", config.zones,
+                {"The zones that nodes are spread over. They matter only to events.", "[a, b, c]"});
+  if (section.sound() &&
+      (config.zones.empty() || std::set(config.zones.begin(), config.zones.end()).size() < config.zones.size()))
+    section.reject("zones", "needs at least one zone, and each only once");
   section.collection("pools", "Groups of identical worker nodes, by name.", config.pools,
-                     [&](Section& entry, PoolConfig& pool) { declare(entry, pool, config.nodes); });
+                     [&](Section& entry, PoolConfig& pool) { declare(entry, pool, config.nodes, config.zones); });
   if (section.keys("pools").empty()) {
     section.reject("pools", "is missing; add one such as notebooks: {type: m6i.2xlarge, min: 1, max: 50}");
   }
+  declare(section, config.hosts);
 }
 
 Cluster::Cluster(const ClusterConfig& cluster_config, const std::vector<ImageConfig>& images,
@@ -50,7 +60,8 @@ Cluster::Cluster(const ClusterConfig& cluster_config, const std::vector<ImageCon
       nodes(*this, seed / "nodes"),
       kubelet(config.kubelet, *this),
       scheduler(config.scheduler, *this, seed / "scheduler"),
-      stateful_sets(config.controller_manager, *this, seed / "stateful sets") {
+      stateful_sets(config.controller_manager, *this, seed / "stateful sets"),
+      launcher(make_launcher(config.hosts, *this, seed / "launcher")) {
   for (size_t pool = 0; pool < config.pools.size(); ++pool) {
     for (int i = 0; i < config.pools[pool].initial && nodes.headroom(pool) > 0; ++i) nodes.add_running(pool);
   }
@@ -61,9 +72,26 @@ Cluster::~Cluster() { sim::Kernel::current().cancel_all(); }
 PodRef Cluster::create_pod(const PodTemplate& from) {
   PodRef pod = make_pod(from);
   control_plane.count_pods(1);
-  scheduler.add(pod);
+  if (pod->volume != nullptr && pod->volume->zone && nodes.zone_is_down(*pod->volume->zone)) {
+    pod->startup.start(wait_for_zone(*pod));
+  } else {
+    submit(pod);
+  }
   pod->enter(PodPhase::pending);
   return pod;
+}
+
+void Cluster::submit(const PodRef& pod) {
+  const Role role = pod->spec->role;
+  if (launcher && (role == Role::notebook || role == Role::workload)) return launcher->add(pod);
+  scheduler.add(pod);
+}
+
+// A block volume cannot leave its zone.
+sim::Task<> Cluster::wait_for_zone(Pod& pod) {
+  while (nodes.zone_is_down(*pod.volume->zone)) co_await nodes.zone_returned().wait();
+  pod.startup.detach();
+  submit(pod.shared_from_this());
 }
 
 PodRef Cluster::create_running_pod(const PodTemplate& from) {
@@ -86,6 +114,8 @@ void Cluster::delete_pod(const PodRef& pod) {
   pod->startup.cancel();
   control_plane.count_pods(-1);
   if (pod->node != nullptr) {
+    if (pod->lost && pod->volume != nullptr)
+      pod->volume->detached = std::min(sim::now() + config.volumes.force_detach, pod->node->down_until);
     kubelet.use(*pod, {}, {});
     sim::spawn(kubelet.stop(pod, *pod->node->client));
   }
@@ -100,6 +130,21 @@ void Cluster::place(const PodRef& pod, Node& node) {
   node.score = {};
   node.changed = pod->scheduled = sim::now();
   pod->node = &node;
+  pod->lost = node.dead;
+  if (pod->volume != nullptr) pod->volume->zone = node.zone;
+}
+
+void Cluster::lose(Pod& pod) {
+  if (pod.phase == PodPhase::terminating || std::exchange(pod.lost, true)) return;
+  pod.startup.cancel();
+  pod.answering = sim::Time::infinite();
+  kubelet.use(pod, {}, {});
+  if (pod.watcher != nullptr) pod.watcher->on_lost(pod);
+}
+
+void Cluster::room_appeared() {
+  scheduler.room_appeared();
+  if (launcher) launcher->room_appeared();
 }
 
 void Cluster::release(Pod& pod) {
@@ -111,7 +156,7 @@ void Cluster::release(Pod& pod) {
   node.changed = sim::now();
   node.pods.erase(std::ranges::find(node.pods, &pod, &PodRef::get));
   nodes.remove_if_drained(node);
-  scheduler.room_appeared();
+  room_appeared();
 }
 
 Shortage Cluster::shortage_for(const PodSpec& spec) const {
@@ -119,7 +164,11 @@ Shortage Cluster::shortage_for(const PodSpec& spec) const {
   for (size_t pool = 0; pool < config.pools.size(); ++pool) {
     if (!spec.allowed_pools[pool] || !spec.requests.fits_in(config.pools[pool].room())) continue;
     if (nodes.pool(pool).booting > 0 || nodes.headroom(pool) > 0) return Shortage::node_boot;
-    if (shortage != Shortage::quota) shortage = nodes.room_below_max(pool) > 0 ? Shortage::quota : Shortage::pool_full;
+    if (nodes.is_impaired(pool)) {
+      shortage = Shortage::outage;
+    } else if (shortage != Shortage::quota && shortage != Shortage::outage) {
+      shortage = nodes.room_below_max(pool) > 0 ? Shortage::quota : Shortage::pool_full;
+    }
   }
   return shortage;
 }

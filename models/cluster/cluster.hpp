@@ -5,6 +5,7 @@
 #include "models/cluster/scheduler.hpp"
 #include "models/cluster/stateful_set.hpp"
 #include "models/cluster/volumes.hpp"
+#include "models/hosts/hosts.hpp"
 #include "models/observations.hpp"
 
 namespace models {
@@ -19,7 +20,9 @@ struct ClusterConfig {
   PullConfig pulls;
   VolumeConfig volumes;
   CloudQuota quota;
+  Names zones;
   std::vector<PoolConfig> pools;
+  HostsConfig hosts;
 };
 void declare(Section& section, ClusterConfig& config);
 
@@ -40,6 +43,13 @@ class Cluster {
   void place(const PodRef& pod, Node& node);
   void release(Pod& pod);
 
+  // Its machine has died under it.
+  void lose(Pod& pod);
+  // A node came or a pod went.
+  void room_appeared();
+
+  // The pods that were tried and found no node, oldest first. Autoscalers act on these.
+  const std::vector<PodRef>& unschedulable() { return launcher ? launcher->waiting() : scheduler.unschedulable(); }
   // Why a pod of this kind, having found no node, is waiting.
   Shortage shortage_for(const PodSpec& spec) const;
 
@@ -53,6 +63,11 @@ class Cluster {
   Kubelet kubelet;
   Scheduler scheduler;
   StatefulSetController stateful_sets;
+  std::unique_ptr<Launcher> launcher;
+
+ private:
+  void submit(const PodRef& pod);
+  sim::Task<> wait_for_zone(Pod& pod);
 };
 
 }  // namespace models

@@ -42,7 +42,13 @@ void declare_costs(Section& section, ControlPlaneCosts& costs) {
 
 void declare(Section& section, ControlPlaneConfig& config) {
   const char* apiserver = "kubernetes/apiserver server/config.go";
-  section.field("count", config.count, {.help = "Control-plane nodes.", .fallback = "3", .most = 9, .positive = true});
+  section.field("count", config.count,
+                {.help = "Control-plane nodes; 0 for servers without Kubernetes.", .fallback = "3", .most = 9});
+  section.field("separate_etcd", config.separate_etcd,
+                {"etcd runs elsewhere and keeps its quorum, so one node that is up is enough.", "false"});
+  section.field("leader_lease", config.leader_lease,
+                {"How long the scheduler and controllers stand still after a node is lost.", "15s",
+                 "kube-scheduler and kube-controller-manager defaults"});
   Machine usual{.cpu = {8}, .memory = sim::gibibytes(32)};
   Names types;
   for (const Machine& known : machine_catalogue()) types.push_back(known.type);
@@ -98,19 +104,44 @@ int list_seats(double objects) {
   return static_cast<int>(std::clamp(std::ceil(objects / 100), 1.0, 1.0 * widest_request));
 }
 
-ControlPlane::Member::Member(const ControlPlaneConfig& config, double end)
+ControlPlane::Member::Member(const ControlPlaneConfig& config)
     : cpu(config.machine.cpu),
       levels{sim::Semaphore(seats_of(Level::system, config.max_in_flight)),
              sim::Semaphore(seats_of(Level::workload_high, config.max_in_flight)),
-             sim::Semaphore(seats_of(Level::workload_low, config.max_in_flight))},
-      share_end(end) {}
+             sim::Semaphore(seats_of(Level::workload_low, config.max_in_flight))} {}
 
 ControlPlane::ControlPlane(const ControlPlaneConfig& config, std::vector<double> objects)
     : config_(config), objects_(std::move(objects)) {
-  double end = 0;
-  for (int i = 0; i < config.count; ++i) members_.emplace_back(config, end += load_share(i, config.count, config.skew));
-  members_.back().share_end = 1;
+  if (config.count == 0) return;
+  for (int i = 0; i < config.count; ++i) members_.emplace_back(config);
+  deal_shares();
   sim::spawn(carry_steady_load());
+}
+
+void ControlPlane::deal_shares() {
+  double end = 0;
+  for (int i = 0; i < config_.count; ++i)
+    members_[i].share_end = i + 1 < up() ? end += load_share(i, up(), config_.skew) : 1;
+}
+
+// A lost node is taken to have held the leases, which is the worse case.
+void ControlPlane::lose(int change) {
+  lost_ += change;
+  if (change > 0) leaderless_until_ = sim::now() + config_.leader_lease;
+  deal_shares();
+}
+
+bool ControlPlane::has_quorum() const {
+  return lost_ == 0 || (config_.separate_etcd ? up() > 0 : 2 * up() > config_.count);
+}
+
+sim::Task<bool> ControlPlane::outlast_failure(Level level) {
+  constexpr sim::Duration etcd_timeout = sim::seconds(7);  // etcd, ServerConfig.ReqTimeout
+  if (level == Level::workload_high) co_await sim::sleep_until(leaderless_until_);
+  if (has_quorum()) co_return true;
+  co_await sim::sleep(etcd_timeout);
+  ++counts_.timed_out;
+  co_return false;
 }
 
 // Steps of the golden ratio deal requests out in the right shares without a random draw each.
@@ -137,6 +168,11 @@ void ControlPlane::store(Call call) {
 }
 
 sim::Task<bool> ControlPlane::serve(Call call, Level level) {
+  if (members_.empty()) co_return true;
+  if (lost_ > 0) {
+    const bool available = co_await outlast_failure(level);
+    if (!available) co_return false;
+  }
   const bool writes = call.verb != Verb::get && call.verb != Verb::list;
   const double objects = call.verb == Verb::list ? size_of(call.collection) : 0;
   ++(writes ? counts_.writes : call.verb == Verb::list ? counts_.lists : counts_.gets);
@@ -178,12 +214,14 @@ sim::Task<> ControlPlane::carry_steady_load() {
     const double leases = nodes_ / config_.lease_interval.value;
     const sim::Cores uneven =
         costs.per_node * nodes_ + costs.per_pod * objects_[pod_collection] + sim::Cores{leases * costs.write.value};
-    const sim::Cores even = costs.base + sim::Cores{std::exchange(etcd_work_, {}) / step / config_.count};
+    const sim::Cores even = costs.base + sim::Cores{std::exchange(etcd_work_, {}) / step / std::max(up(), 1)};
     for (int i = 0; i < config_.count; ++i) {
-      members_[i].cpu.set_background(even + uneven * load_share(i, config_.count, config_.skew));
+      members_[i].cpu.set_background(i < up() ? even + uneven * load_share(i, up(), config_.skew) : sim::Cores{});
     }
-    counts_.writes += leases * step.value;
-    counts_.background += config_.background_requests * step.value;
+    if (has_quorum()) {
+      counts_.writes += leases * step.value;
+      counts_.background += config_.background_requests * step.value;
+    }
     size_of(event_collection);  // lets old events go
     co_await sim::sleep(step);
   }

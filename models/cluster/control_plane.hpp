@@ -36,7 +36,9 @@ struct ControlPlaneCosts {
 };
 
 struct ControlPlaneConfig {
-  int count = 0;
+  int count = 0;  // 0: there is no Kubernetes, and API calls are free
+  bool separate_etcd = false;
+  sim::Duration leader_lease;
   Machine machine;
   double skew = 0;
   ControlPlaneCosts costs;
@@ -82,20 +84,29 @@ class ControlPlane {
   void count_nodes(int change) { nodes_ += change; }
   void count_pods(int change) { objects_[pod_collection] += change; }
 
+  // Takes nodes out of service, or with a negative change brings them back. The coolest go first, which makes no
+  // difference: the load is dealt afresh among those that are left.
+  void lose(int change);
+  bool has_quorum() const;
+
   const ControlPlaneConfig& config() const { return config_; }
+  int collections() const { return static_cast<int>(objects_.size()); }
   int pods() const { return static_cast<int>(objects_[pod_collection]); }
   const ApiCounts& counts() const { return counts_; }
   sim::Duration cpu_used(size_t node) const { return members_[node].cpu.used(); }
 
  private:
   struct Member {
-    Member(const ControlPlaneConfig& config, double share_end);
+    explicit Member(const ControlPlaneConfig& config);
     sim::Cpu cpu;
     std::array<sim::Semaphore, 3> levels;
-    double share_end;
+    double share_end = 1;
   };
 
+  int up() const { return std::max(config_.count - lost_, 0); }
+  void deal_shares();
   Member& next_member();
+  sim::Task<bool> outlast_failure(Level level);
   double size_of(int collection);
   void store(Call call);
   sim::Task<> carry_steady_load();
@@ -107,6 +118,8 @@ class ControlPlane {
   ApiCounts counts_;
   double turn_ = 0;
   int nodes_ = 0;
+  int lost_ = 0;
+  sim::Time leaderless_until_;
   sim::Duration etcd_work_;  // since the steady load was last set
 };
 

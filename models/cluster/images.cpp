@@ -92,6 +92,7 @@ Registry::Registry(const PullConfig& pulls, const std::vector<ImageConfig>& all_
 }
 
 bool Registry::admit_pull() {
+  if (outages > 0) return false;
   if (!config.limit) return true;
   while (!recent_pulls_.empty() && recent_pulls_.front() + config.limit_window <= sim::now()) recent_pulls_.pop_front();
   if (std::ssize(recent_pulls_) >= *config.limit) {

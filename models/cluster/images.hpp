@@ -64,6 +64,7 @@ class Registry {
   std::vector<int> holders;                    // by image: the nodes that have it
   uint64_t version = 0;                        // changes with `holders`
   int refused = 0;
+  int outages = 0;  // in progress
 
  private:
   std::deque<sim::Time> recent_pulls_;

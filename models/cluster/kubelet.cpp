@@ -24,6 +24,7 @@ sim::Time first_passing_probe(const Probe& probe, sim::Time ticker_start, sim::T
 }
 
 sim::Task<> Kubelet::start(Pod& pod) {
+  if (pod.lost) co_return;
   Node& node = *pod.node;
   ApiClient& client = *node.client;
   constexpr Call status{Verb::update};

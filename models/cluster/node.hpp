@@ -12,7 +12,7 @@ namespace models {
 
 // A place in a pool, which a machine fills from the time that it is asked for until it is removed.
 struct Node {
-  enum class State { absent, booting, ready, draining };
+  enum class State { absent, booting, ready, draining, not_ready };
 
   Resources free;  // allocatable less requests; first, with the score, because the scheduler reads little else
   size_t pool = 0;
@@ -23,6 +23,10 @@ struct Node {
   } score;  // as last computed; forgotten when the node changes
 
   State state = State::absent;
+  bool dead = false;  // it stays `ready` until that is noticed
+  sim::Time down_until;
+  size_t zone = 0;
+  uint64_t serial = 0;  // of the machine, within the pool
   Resources unstated;
   std::vector<PodRef> pods;
   sim::Cores cpu_wanted;
@@ -33,7 +37,7 @@ struct Node {
   sim::Seed seed;
   sim::Network::Endpoint link{};
   sim::Network::Endpoint disk{};
-  sim::Process boot;
+  sim::Process life;  // its boot, or its failure
   // The kubelet's client outlives the machine, since a last status call may still be on its way.
   std::unique_ptr<ApiClient> client;
   std::unique_ptr<ImageStore> images;

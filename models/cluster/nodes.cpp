@@ -10,12 +10,15 @@ void declare(Section& section, CloudQuota& quota) {
   section.field("nodes", quota.nodes, {"Machines, addresses or routes, whichever is fewest."});
 }
 
-Nodes::Nodes(Cluster& cluster, sim::Seed seed) : cluster_(cluster), seed_(seed) {
+Nodes::Nodes(Cluster& cluster, sim::Seed seed)
+    : cluster_(cluster), seed_(seed), zone_outages_(cluster.config.zones.size()) {
   sim::Network& network = cluster.network;
   for (const PoolConfig& config : cluster.config.pools) {
     Pool& pool = pools_.emplace_back();
     pool.min = config.min;
-    for (int i = 0; i < config.max; ++i) {
+    pool.max = config.max;
+    pool.in_zone.resize(zone_outages_.size());
+    for (int i = 0; i < config.most + config.surge; ++i) {
       Node& node = pool.places.emplace_back();
       node.pool = pools_.size() - 1;
       node.link = network.add_endpoint({network.add_link(*config.machine.network)});
@@ -38,6 +41,25 @@ int Nodes::room_in_quota(size_t pool) const {
   return static_cast<int>(std::max(room, 0.0));
 }
 
+bool Nodes::can_launch(size_t pool) const {
+  return pools_[pool].outages == 0 && pools_[pool].suspensions == 0 &&
+         !std::ranges::all_of(cluster_.config.pools[pool].zones, [&](size_t zone) { return zone_is_down(zone); });
+}
+
+int Nodes::headroom(size_t pool, bool surge) const {
+  if (!can_launch(pool)) return 0;
+  const int room = surge ? static_cast<int>(pools_[pool].places.size()) - pools_[pool].size : room_below_max(pool);
+  return std::min(room, room_in_quota(pool));
+}
+
+std::vector<Node*> Nodes::in_pool(size_t pool) {
+  std::vector<Node*> nodes;
+  for (Node& node : pools_[pool].places) {
+    if (node.exists()) nodes.push_back(&node);
+  }
+  return nodes;
+}
+
 Node& Nodes::allocate(size_t index) {
   Pool& pool = pools_[index];
   const PoolConfig& config = cluster_.config.pools[index];
@@ -46,7 +68,11 @@ Node& Nodes::allocate(size_t index) {
   node.free = config.room();
   node.score = {};
   node.unneeded_since.reset();
-  node.seed = seed_ / config.name / pool.launched++;
+  node.zone = std::ranges::min(config.zones, {},
+                               [&](size_t zone) { return std::pair(zone_is_down(zone), pool.in_zone[zone]); });
+  ++pool.in_zone[node.zone];
+  node.serial = pool.launched++;
+  node.seed = seed_ / config.name / node.serial;
   node.images = std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory);
   if (!node.client)
     node.client = std::make_unique<ApiClient>(cluster_.control_plane, Level::system, cluster_.config.kubelet.client);
@@ -54,36 +80,41 @@ Node& Nodes::allocate(size_t index) {
   return node;
 }
 
-void Nodes::make_ready(Node& node) {
-  node.state = Node::State::ready;
-  node.changed = sim::now();
+void Nodes::enter(Node& node, Node::State state) {
+  using State = Node::State;
+  Pool& pool = pools_[node.pool];
+  const Node::State before = std::exchange(node.state, state);
+  const auto change = [&](Node::State counted) { return (state == counted ? 1 : 0) - (before == counted ? 1 : 0); };
+  pool.booting += change(State::booting);
+  pool.draining += change(State::draining);
+  cluster_.control_plane.count_nodes(-change(State::absent) - change(State::booting));
+  if (before == State::booting) std::erase(booting_, &node);
+  if (before == State::ready) std::erase(ready_, &node);
+  if (state == State::booting) booting_.push_back(&node);
+  if (state != State::ready) return;
   ready_.push_back(&node);
-  cluster_.control_plane.count_nodes(1);
-  cluster_.scheduler.room_appeared();
+  node.changed = sim::now();
+  cluster_.room_appeared();
 }
 
 Node& Nodes::add_running(size_t pool) {
   Node& node = allocate(pool);
   if (cluster_.config.pools[pool].warm) node.images->preload_all();
-  make_ready(node);
+  enter(node, Node::State::ready);
   return node;
 }
 
 Node& Nodes::launch(size_t pool) {
   Node& node = allocate(pool);
-  node.state = Node::State::booting;
-  booting_.push_back(&node);
-  ++pools_[pool].booting;
-  node.boot.start(boot(node, cluster_.config.pools[pool].boot_time.sample(node.seed / "boot")));
+  enter(node, Node::State::booting);
+  node.life.start(boot(node, cluster_.config.pools[pool].boot_time.sample(node.seed / "boot")));
   return node;
 }
 
 sim::Task<> Nodes::boot(Node& node, sim::Duration time) {
   co_await sim::sleep(time);
   co_await node.client->insist(Call{Verb::create});
-  std::erase(booting_, &node);
-  --pools_[node.pool].booting;
-  make_ready(node);
+  enter(node, Node::State::ready);
   cluster_.observer.on(NodeBooted{time});
   if (!cluster_.config.pulls.pre_puller) co_return;
   for (size_t image = 0; image < cluster_.registry.images.size(); ++image) {
@@ -91,29 +122,90 @@ sim::Task<> Nodes::boot(Node& node, sim::Duration time) {
   }
 }
 
-void Nodes::drain(Node& node) {
-  node.state = Node::State::draining;
-  ++pools_[node.pool].draining;
-  std::erase(ready_, &node);
-  for (const PodRef& pod : std::vector(node.pods)) cluster_.delete_pod(pod);
+void Nodes::cordon(Node& node) {
+  if (!node.exists() || node.state == Node::State::draining) return;
+  pools_[node.pool].dead -= node.dead ? 1 : 0;  // it counts as draining from now on
+  enter(node, Node::State::draining);
   remove_if_drained(node);
+}
+
+void Nodes::drain(Node& node) {
+  for (const PodRef& pod : std::vector(node.pods)) cluster_.delete_pod(pod);
+  cordon(node);
 }
 
 void Nodes::remove_if_drained(Node& node) {
   if (node.state != Node::State::draining || !node.pods.empty()) return;
-  node.state = Node::State::absent;
-  node.boot.cancel();
+  enter(node, Node::State::absent);
+  node.dead = false;
+  node.life.cancel();
   node.images.reset();
   Pool& pool = pools_[node.pool];
-  --pool.draining;
-  cluster_.control_plane.count_nodes(-1);
+  --pool.in_zone[node.zone];
   cluster_.observer.on(PoolResized{node.pool, --pool.size});
-  set_min(node.pool, pool.min);
+  restore(node.pool);
 }
 
-void Nodes::set_min(size_t pool, int min) {
-  pools_[pool].min = min;
-  while (pools_[pool].size < min && headroom(pool) > 0) launch(pool);
+void Nodes::restore(size_t pool) {
+  while (pools_[pool].size < pools_[pool].min && headroom(pool) > 0) launch(pool);
+}
+
+void Nodes::set_range(size_t index, int min, int max) {
+  Pool& pool = pools_[index];
+  pool.min = std::min(min, max);
+  if (max < std::exchange(pool.max, max)) {
+    std::vector<Node*> nodes = in_pool(index);
+    std::ranges::stable_sort(nodes, {}, [](const Node* node) { return node->pods.size(); });
+    for (Node* node : nodes) {
+      if (pool.size - pool.draining > max) drain(*node);
+    }
+  }
+  restore(index);
+}
+
+void Nodes::fail(Node& node, sim::Duration length) {
+  if (node.state == Node::State::booting) return cordon(node);
+  node.down_until = std::max(node.dead ? node.down_until : sim::Time{}, sim::now() + length);
+  if (std::exchange(node.dead, true)) return;
+  pools_[node.pool].dead += node.state == Node::State::draining ? 0 : 1;
+  for (const PodRef& pod : std::vector(node.pods)) cluster_.lose(*pod);
+  node.life.start(stay_down(node));
+}
+
+sim::Task<> Nodes::stay_down(Node& node) {
+  const NodeConfig& config = cluster_.config.nodes;
+  const sim::Time noticed = sim::now() + config.failure_noticed;
+  co_await sim::sleep_until(std::min(noticed, node.down_until));
+  if (node.state == Node::State::ready) enter(node, Node::State::not_ready);
+  co_await sim::sleep_until(std::min(noticed + config.eviction_delay, node.down_until));
+  co_await node.client->insist(Call{Verb::update});  // nothing is evicted without a quorum
+  for (const PodRef& pod : std::vector(node.pods)) cluster_.delete_pod(pod);
+  while (node.down_until.is_finite() && sim::now() < node.down_until) co_await sim::sleep_until(node.down_until);
+  if (node.down_until.is_finite() && node.state == Node::State::not_ready) {
+    node.dead = false;
+    --pools_[node.pool].dead;
+    enter(node, Node::State::ready);
+  } else {
+    node.life.detach();
+    cordon(node);
+  }
+}
+
+void Nodes::count_outage(size_t pool, int change) {
+  pools_[pool].outages += change;
+  restore(pool);
+}
+
+void Nodes::count_zone_outage(size_t zone, int change) {
+  zone_outages_[zone] += change;
+  zone_returned_.notify_all();
+  for (size_t pool = 0; pool < pools_.size(); ++pool) restore(pool);
+}
+
+void Nodes::count_suspension(size_t pool, int change) {
+  pools_[pool].suspensions += change;
+  if (change < 0) return restore(pool);
+  for (Node* node : in_pool(pool)) drain(*node);
 }
 
 }  // namespace models

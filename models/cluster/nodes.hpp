@@ -21,45 +21,72 @@ void declare(Section& section, CloudQuota& quota);
 class Nodes {
  public:
   struct Pool {
-    std::deque<Node> places;  // as many as its maximum, because SimGrid takes no new host later
+    std::deque<Node> places;  // as many as it can ever have, because SimGrid takes no new host later
     int min = 0;
-    int size = 0;  // booting nodes included
+    int max = 0;
+    int size = 0;  // all that are paid for
     int booting = 0;
     int draining = 0;
+    int dead = 0;
+    int outages = 0;  // while there is one, the provider has no machine to give
+    int suspensions = 0;
+    std::vector<int> in_zone;
     uint64_t launched = 0;
   };
 
   Nodes(Cluster& cluster, sim::Seed seed);
 
-  // How many more nodes the pool's maximum and the quota allow.
-  int headroom(size_t pool) const { return std::min(room_below_max(pool), room_in_quota(pool)); }
-  int room_below_max(size_t pool) const { return static_cast<int>(pools_[pool].places.size()) - pools_[pool].size; }
-  bool above_min(size_t pool) const { return pools_[pool].size - pools_[pool].draining > pools_[pool].min; }
+  // How many more nodes the pool's maximum, the quota and the provider allow; an upgrade may `surge` past the first.
+  int headroom(size_t pool, bool surge = false) const;
+  int room_below_max(size_t pool) const { return std::max(pools_[pool].max - pools_[pool].size, 0); }
+  bool above_min(size_t pool) const { return in_service(pool) > pools_[pool].min; }
+  // Whether a failure or a suspension keeps it from its size.
+  bool is_impaired(size_t pool) const { return pools_[pool].dead > 0 || !can_launch(pool); }
 
   // Both need headroom.
   Node& launch(size_t pool);
   Node& add_running(size_t pool);
-  // Evicts the node's pods, and removes it once they are gone.
+  // The node gets no more pods, and is removed once it has none.
+  void cordon(Node& node);
+  // The same, evicting its pods.
   void drain(Node& node);
   void remove_if_drained(Node& node);
-  // Launches nodes at once to reach it.
-  void set_min(size_t pool, int min);
+  // Launches or drains nodes at once to come within it.
+  void set_range(size_t pool, int min, int max);
+  void set_min(size_t pool, int min) { set_range(pool, min, pools_[pool].max); }
+
+  // The machine stops answering. It is back after `length`; if that is infinite it is removed with its pods.
+  void fail(Node& node, sim::Duration length);
+  // Each of these begins with a change of 1, and ends with -1.
+  void count_outage(size_t pool, int change);
+  void count_zone_outage(size_t zone, int change);
+  void count_suspension(size_t pool, int change);
+  bool zone_is_down(size_t zone) const { return zone_outages_[zone] > 0; }
+  sim::Condition& zone_returned() { return zone_returned_; }
 
   const std::vector<Node*>& ready() const { return ready_; }
   const std::vector<Node*>& booting() const { return booting_; }
+  // Every machine of the pool, in any state.
+  std::vector<Node*> in_pool(size_t pool);
   const Pool& pool(size_t index) const { return pools_[index]; }
 
  private:
+  int in_service(size_t pool) const { return pools_[pool].size - pools_[pool].draining - pools_[pool].dead; }
+  bool can_launch(size_t pool) const;
   int room_in_quota(size_t pool) const;
   Node& allocate(size_t index);
-  void make_ready(Node& node);
+  void enter(Node& node, Node::State state);
+  void restore(size_t pool);
   sim::Task<> boot(Node& node, sim::Duration time);
+  sim::Task<> stay_down(Node& node);
 
   Cluster& cluster_;
   sim::Seed seed_;
   std::deque<Pool> pools_;
   std::vector<Node*> ready_;
   std::vector<Node*> booting_;
+  std::vector<int> zone_outages_;
+  sim::Condition zone_returned_;
 };
 
 }  // namespace models

@@ -68,6 +68,8 @@ struct PodSpec {
   bool do_not_disrupt = false;
   std::optional<sim::Cores> cpu_limit;
   std::optional<sim::Bytes> memory_limit;
+  Resources limits;                         // summed over the containers that state them, as a quota counts
+  std::optional<sim::Duration> time_limit;  // for a batch scheduler
 
   void add(Container container, const Resources& container_requests);
 };
@@ -77,6 +79,8 @@ class PodWatcher {
   // After every change of phase.
   virtual void on_pod(Pod& pod) = 0;
   virtual void on_out_of_memory() {}
+  // Its machine has died. It keeps its phase until it is evicted.
+  virtual void on_lost(Pod& /*pod*/) {}
 
  protected:
   ~PodWatcher() = default;
@@ -85,12 +89,31 @@ class PodWatcher {
 enum class PodPhase { pending, attaching, starting, pulling, running, ready, terminating };
 enum class Activity { working, idle, abandoned };
 
+// Where a user's own volume is. It outlives their pods.
+struct VolumeState {
+  std::optional<size_t> zone;
+  sim::Time detached;  // no pod can attach it sooner
+};
+
+// What to make a pod from, and whom to tell about it.
+struct PodTemplate {
+  const PodSpec* spec = nullptr;
+  PodWatcher* watcher = nullptr;
+  sim::Seed seed;
+  bool new_volume = false;
+  VolumeState* volume = nullptr;
+  uint64_t user = 0;
+};
+
 struct Pod : std::enable_shared_from_this<Pod> {
   const PodSpec* spec = nullptr;
   PodWatcher* watcher = nullptr;
   sim::Seed seed;
   bool new_volume = false;
+  VolumeState* volume = nullptr;
+  uint64_t user = 0;  // the same for all of one person's pods, in every replication
 
+  bool lost = false;
   PodPhase phase = PodPhase::pending;
   Node* node = nullptr;
   int failed_attempts = 0;  // at scheduling
@@ -105,7 +128,7 @@ struct Pod : std::enable_shared_from_this<Pod> {
   sim::Cores cpu_wanted;
   sim::Bytes memory_used;
 
-  bool is_ready() const { return phase == PodPhase::ready; }
+  bool is_ready() const { return phase == PodPhase::ready && !lost; }
   void enter(PodPhase next) {
     phase = next;
     if (watcher != nullptr) watcher->on_pod(*this);

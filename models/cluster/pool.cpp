@@ -59,6 +59,11 @@ void declare(Section& section, NodeConfig& config) {
                 {.help = "From asking for a node to its being Ready.",
                  .fallback = "{lognormal: {median: 2m, sigma: 0.2}}",
                  .most = 86400});
+  section.field("failure_noticed", config.failure_noticed,
+                {"How long a dead node still gets pods.", "50s", "node-monitor-grace-period, from 1.32"});
+  section.field(
+      "eviction_delay", config.eviction_delay,
+      {"And how much longer its pods are left there.", "5m", "the default toleration of an unreachable node"});
   section.field("network", config.network,
                 {.help = "A node's link, where the catalogue does not know it.", .fallback = "10Gbit/s", .least = 1e3});
 }
@@ -84,7 +89,7 @@ void declare(Section& section, Schedule& schedule, const char* help) {
   });
 }
 
-void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes) {
+void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const Names& zones) {
   declare(section, pool.machine);
   std::optional<int> min;
   std::optional<int> max;
@@ -94,13 +99,17 @@ void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes) {
                 {.help = "Most nodes; min if absent. Above min, the pool is autoscaled.", .most = most_nodes});
   section.field("initial", initial, {.help = "Nodes at the start; min if absent.", .most = most_nodes});
   pool.min = min.value_or(0);
-  pool.max = max.value_or(pool.min);
+  pool.most = pool.max = max.value_or(pool.min);
   pool.initial = initial.value_or(pool.min);
   if (!section.has("min") && !section.has("max")) section.reject("", "needs a size: give min, max or both");
   if (pool.max < pool.min)
     section.reject("max", fmt::format("{} is below min, {}; raise it or lower min", pool.max, pool.min));
   if (section.sound() && (pool.initial < pool.min || pool.initial > pool.max)) {
     section.reject("initial", "must be between min and max");
+  }
+  pool.zones = section.references("zones", zones, {"Those of cluster.zones that it uses; all if absent."});
+  if (pool.zones.empty()) {
+    for (size_t zone = 0; zone < zones.size(); ++zone) pool.zones.push_back(zone);
   }
   section.field("warm", pool.warm, {"The nodes that exist at the start already hold every image.", "true"});
   declare(section, pool.schedule, "The minimum from each moment on, as in {Mon-Fri 08:30: 10, 18:00: 1}.");

@@ -22,6 +22,8 @@ struct NodeConfig {
   std::optional<int> max_volumes;
   sim::RandomDuration boot_time;
   sim::Bandwidth network;
+  sim::Duration failure_noticed;
+  sim::Duration eviction_delay;
 };
 void declare(Section& section, NodeConfig& config);
 
@@ -38,6 +40,10 @@ struct PoolConfig {
   int min = 0;
   int max = 0;
   int initial = 0;
+  int most = 0;          // max, or more if an event raises it
+  int surge = 0;         // what upgrades may add to that
+  bool resized = false;  // by an event
+  std::vector<size_t> zones;
   bool warm = true;
   Schedule schedule;
   sim::RandomDuration boot_time;
@@ -49,7 +55,7 @@ struct PoolConfig {
   Resources room() const { return allocatable - system; }
   bool admits(const Placement& placement, size_t own_index) const;
 };
-void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes);
+void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const Names& zones);
 
 std::vector<bool> allowed_pools(const Placement& placement, const std::vector<PoolConfig>& pools);
 

@@ -56,6 +56,10 @@ void StatefulSetController::Set::on_out_of_memory() {
   if (template_.watcher != nullptr) template_.watcher->on_out_of_memory();
 }
 
+void StatefulSetController::Set::on_lost(Pod& pod) {
+  if (wanted_ && !outdated_ && template_.watcher != nullptr) template_.watcher->on_lost(pod);
+}
+
 sim::Task<> StatefulSetController::sync(Set& set) {
   using Status = Set::Status;
   constexpr sim::Duration cache_lag = sim::seconds(0.01);
@@ -69,8 +73,10 @@ sim::Task<> StatefulSetController::sync(Set& set) {
   } else if (set.wanted_ && !set.pod_) {
     co_await client_.insist(Call{Verb::create});
     if (set.wanted_) {
-      PodTemplate& from = set.template_;
-      set.pod_ = cluster_.create_pod({from.spec, &set, from.seed, std::exchange(from.new_volume, false)});
+      PodTemplate from = set.template_;
+      from.watcher = &set;
+      set.template_.new_volume = false;
+      set.pod_ = cluster_.create_pod(from);
     }
     client_.record_events(1);
   }

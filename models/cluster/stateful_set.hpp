@@ -17,14 +17,6 @@ struct ControllerManagerConfig {
 };
 void declare(Section& section, ControllerManagerConfig& config);
 
-// What to make a pod from, and whom to tell about it.
-struct PodTemplate {
-  const PodSpec* spec = nullptr;
-  PodWatcher* watcher = nullptr;
-  sim::Seed seed;
-  bool new_volume = false;
-};
-
 // StatefulSets of at most one pod, as notebook controllers make them.
 //
 // The controller acts on what it finds, not on each change. A set passes through three states (no pod, a pod, a
@@ -48,6 +40,7 @@ class StatefulSetController {
 
     void on_pod(Pod& pod) override;
     void on_out_of_memory() override;
+    void on_lost(Pod& pod) override;
 
     StatefulSetController& controller_;
     sim::WorkQueue::Key key_;

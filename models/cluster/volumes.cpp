@@ -18,6 +18,9 @@ void declare(Section& section, VolumeConfig& config) {
   section.field(
       "mount_time", config.mount_time,
       {.help = "From attached until the kubelet has mounted it.", .fallback = "{uniform: [2s, 8s]}", .fit = true});
+  section.field("force_detach", config.force_detach,
+                {"How long a volume stays attached to a dead node once its pod is deleted.", "6m",
+                 "kube-controller-manager, attach_detach_controller.go"});
   section.field("shared_throughput", config.shared_throughput,
                 {.help = "What the file server behind shared homes gives all users together.",
                  .fallback = "125MB/s",
@@ -29,12 +32,14 @@ Volumes::Volumes(const VolumeConfig& config, ControlPlane& control_plane, sim::N
     : config_(config),
       network_(network),
       file_server_(network.add_endpoint({network.add_link(config.shared_throughput)})),
+      archive_(network.add_endpoint({})),
       provisioner_(control_plane, Level::workload_high, config.client),
       attacher_(control_plane, Level::workload_high, config.client),
       provisioners_(config.provisioners),
       attachers_(config.attachers) {}
 
 sim::Task<> Volumes::prepare(const Pod& pod) {
+  if (pod.volume != nullptr) co_await sim::sleep_until(pod.volume->detached);
   if (pod.new_volume) {
     sim::Semaphore::Ticket worker(provisioners_);
     co_await worker;

@@ -13,6 +13,7 @@ struct VolumeConfig {
   sim::RandomDuration provision_time;
   sim::RandomDuration attach_time;
   sim::RandomDuration mount_time;
+  sim::Duration force_detach;
   sim::Bandwidth shared_throughput;
 };
 void declare(Section& section, VolumeConfig& config);
@@ -27,11 +28,13 @@ class Volumes {
   sim::Task<> use_shared_home(sim::Network::Endpoint node, sim::Bytes size) {
     return network_.transfer(file_server_, node, size);
   }
+  sim::Task<> back_up(sim::Bytes size) { return network_.transfer(file_server_, archive_, size); }
 
  private:
   const VolumeConfig& config_;
   sim::Network& network_;
   sim::Network::Endpoint file_server_;
+  sim::Network::Endpoint archive_;
   ApiClient provisioner_;
   ApiClient attacher_;
   sim::Semaphore provisioners_;

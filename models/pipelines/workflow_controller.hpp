@@ -40,6 +40,7 @@ class WorkflowController {
     Step(WorkflowController& by, Run& of, size_t place) : controller(by), run(of), index(place) {}
     void on_pod(Pod& changed) override;
     void on_out_of_memory() override;
+    void on_lost(Pod& /*pod*/) override { working.cancel(); }
 
     WorkflowController& controller;
     Run& run;

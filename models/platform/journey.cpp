@@ -44,23 +44,16 @@ sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persisten
   sim::Stream pauses = (server_.seed / "retry").stream();
   visit.steps.reserve(config_.steps.size());
   for (const StepConfig& step : config_.steps) {
+    if (!in_browser_ && !step.starts_server) {
+      visit.steps.emplace_back();
+      continue;
+    }
     turn_to(visit.steps.size());
     const sim::Time began = sim::now();
-    const sim::Duration think = step.think.sample(server_.seed / step.name);
+    const sim::Duration think = in_browser_ ? step.think.sample(server_.seed / step.name) : sim::Duration{};
     if (!step.starts_server) co_await sim::sleep(think);
-    while (true) {
-      const Failure failure = co_await attempt(step, stopwatch);
-      if (failure == Failure::none) break;
-      const bool refused = failure == Failure::throttled || failure == Failure::server_limit;
-      visit.outcome = failure;
-      visit.throttled += refused ? 1 : 0;
-      visit.timeouts += failure == Failure::start_timeout || failure == Failure::http_timeout ? 1 : 0;
-      if (visit.retries >= persistence.retries) co_return false;
-      ++visit.retries;
-      stopwatch.enter(refused ? Wait::slot : Wait::retry);
-      const sim::RandomDuration& pause = refused ? spawner_config_.retry_after : persistence.retry_delay;
-      co_await sim::sleep(pause.sample(pauses));
-    }
+    const bool passed = co_await persist(step, stopwatch, persistence, pauses);
+    if (!passed) co_return false;
     stopwatch.enter(Wait::browser);
     if (step.starts_server) {
       co_await sim::sleep(spawner_config_.redirect_delay + think);
@@ -72,12 +65,34 @@ sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persisten
   co_return true;
 }
 
-sim::Task<Failure> Journey::attempt(const StepConfig& step, Stopwatch& stopwatch) {
-  stopwatch.enter(Wait::request);
-  const bool served = co_await services_.send(step.send, server_.index);
-  if (!served) co_return Failure::request_failed;
-  if (!step.starts_server) co_return Failure::none;
-  co_return co_await spawner_.start(server_, stopwatch);
+sim::Task<bool> Journey::start_again(Stopwatch& stopwatch, const Persistence& persistence) {
+  sim::Stream pauses = (server_.seed / "retry" / server_.starts).stream();
+  turn_to(config_.spawn_step());
+  const bool passed = co_await persist(config_.steps[config_.spawn_step()], stopwatch, persistence, pauses);
+  begin_session();
+  co_return passed;
+}
+
+sim::Task<bool> Journey::persist(const StepConfig& step, Stopwatch& stopwatch, const Persistence& persistence,
+                                 sim::Stream& pauses) {
+  Visit& visit = stopwatch.visit;
+  while (true) {
+    stopwatch.enter(Wait::request);
+    bool served = true;
+    if (!step.send.empty()) served = co_await services_.send(step.send, server_.index);
+    Failure failure = served ? Failure::none : Failure::request_failed;
+    if (served && step.starts_server) failure = co_await spawner_.start(server_, stopwatch);
+    if (failure == Failure::none) co_return true;
+    const bool refused = failure == Failure::throttled || failure == Failure::server_limit;
+    visit.outcome = failure;
+    visit.throttled += refused ? 1 : 0;
+    visit.timeouts += failure == Failure::start_timeout || failure == Failure::http_timeout ? 1 : 0;
+    if (visit.retries >= persistence.retries) co_return false;
+    ++visit.retries;
+    stopwatch.enter(refused ? Wait::slot : failure == Failure::over_quota ? Wait::quota : Wait::retry);
+    const sim::RandomDuration& pause = refused ? spawner_config_.retry_after : persistence.retry_delay;
+    co_await sim::sleep(pause.sample(pauses));
+  }
 }
 
 void Journey::turn_to(size_t step) {

@@ -40,21 +40,25 @@ struct Persistence {
 class Journey {
  public:
   Journey(const JourneyConfig& config, const SpawnerConfig& spawner_config, Spawner& spawner, Services& services,
-          Server& server)
+          Server& server, bool in_browser)
       : config_(config),
         spawner_config_(spawner_config),
         spawner_(spawner),
         services_(services),
         server_(server),
-        tabs_(config.polls.size()) {}
+        in_browser_(in_browser),
+        tabs_(in_browser ? config.polls.size() : 0) {}
 
   // False if the user ran out of retries.
   sim::Task<bool> walk(Stopwatch& stopwatch, const Persistence& persistence);
+  // The same for a user who is signed in already, and only presses start.
+  sim::Task<bool> start_again(Stopwatch& stopwatch, const Persistence& persistence);
   // Leaves open the tabs that poll during a session.
   void begin_session() { turn_to(config_.steps.size()); }
 
  private:
-  sim::Task<Failure> attempt(const StepConfig& step, Stopwatch& stopwatch);
+  sim::Task<bool> persist(const StepConfig& step, Stopwatch& stopwatch, const Persistence& persistence,
+                          sim::Stream& pauses);
   void turn_to(size_t step);
   sim::Task<> poll(const PollConfig& config);
 
@@ -63,6 +67,7 @@ class Journey {
   Spawner& spawner_;
   Services& services_;
   Server& server_;
+  bool in_browser_;  // or else only the start is made, through an API
   std::vector<sim::Process> tabs_;
 };
 

@@ -11,6 +11,10 @@ void declare_pod(Section& section, NotebookPodConfig& pod, const std::vector<Ima
   section.choice("scheduling", pod.scoring, {"spread", "pack"},
                  {"To the emptiest node, or to the fullest.", "spread", "kube-scheduler"});
   section.field("do_not_disrupt", pod.do_not_disrupt, {"Annotated so that no autoscaler evicts it.", "false"});
+  section.field("thread_cpu", pod.thread_cpu,
+                {.help = "What each thread of a burst of work wants, in groups that give no usage.cpu.",
+                 .fallback = "0",
+                 .most = 1});
   section.collection(
       "sidecars", "Its other containers, by name.", pod.sidecars, [&](Section& entry, SidecarConfig& sidecar) {
         sidecar.container.image = entry.reference("image", names_of(images), {"Its image."});
@@ -21,13 +25,25 @@ void declare_pod(Section& section, NotebookPodConfig& pod, const std::vector<Ima
       });
 }
 
+void declare_kind(Section& section, KindConfig& kind) {
+  section.field("interactive", kind.interactive,
+                {"It is started in a browser and culled when idle; otherwise through an API.", "true"});
+  section.field("restarts", kind.restarts, {"It is started again after an interruption.", "true"});
+  section.field("restart_delay", kind.restart_delay, {"How long after.", "0s"});
+  section.field("manual_restart", kind.manual_restart,
+                {"If maintenance interrupts it, it stays down until someone restarts it, this long after the end."});
+}
+
 }  // namespace
 
 void declare(Section& section, PlatformConfig& config, const std::vector<ImageConfig>& images,
-             const std::vector<PoolConfig>& pools) {
+             const ClusterConfig& cluster) {
+  const std::vector<PoolConfig>& pools = cluster.pools;
+  config.pod.reserves = cluster.hosts.reserves();
   size_t preset = 0;
   section.choice("preset", preset, Layers::presets("platform"), {"The platform whose description applies.", "custom"});
-  declare(section, config.services, pools);
+  section.field("caveat", config.caveat, {"What every result must say of how little is known of it."});
+  declare(section, config.services, cluster);
   declare(section, config.spawner, config.services);
   declare(section, config.journey, config.services);
   section.collection(
@@ -45,7 +61,18 @@ void declare(Section& section, PlatformConfig& config, const std::vector<ImageCo
     culler.field(
         "max_age", config.culler.max_age,
         {.help = "Age at which any server is stopped.", .fallback = "never", .positive = true, .unlimited = true});
+    culler.field("suspends", config.culler.suspends,
+                 {"An idle session's memory is written to its home, and it resumes when its user returns.", "false"});
   });
+  section.collection("kinds", "What users run, by name. Groups are of the first kind unless they say otherwise.",
+                     config.kinds, declare_kind);
+  if (config.kinds.empty()) config.kinds.push_back({"session"});
+  section.section("verified", "The largest design that has been tested; beyond it, results warn.",
+                  [&](Section& verified) {
+                    verified.field("by", config.verified.by, {"Who tested it."});
+                    verified.field("nodes", config.verified.nodes, {"Nodes that run users' pods."});
+                    verified.field("pods_in_namespace", config.verified.pods_in_namespace, {"Pods in one namespace."});
+                  });
   section.section("per_user", "Pods that every registered user has, signed in or not.", [&](Section& per_user) {
     per_user.field("pods", config.pods_per_user, {.help = "How many.", .fallback = "0", .most = 20});
     ContainerResources resources;
@@ -69,7 +96,15 @@ PodSpec PlatformConfig::notebook_spec(const ContainerResources& resources, std::
   notebook.image = image;
   if (image) notebook.startup = images[*image].startup;
   spec.add(notebook, resources.requests());
-  for (const SidecarConfig& sidecar : pod.sidecars) spec.add(sidecar.container, sidecar.resources.requests());
+  const auto limits_of = [](const ContainerResources& own) {
+    return Resources::of(own.cpu_limit.value_or(sim::Cores{}), own.memory_limit.value_or(sim::Bytes{}));
+  };
+  spec.limits = limits_of(resources);
+  for (const SidecarConfig& sidecar : pod.sidecars) {
+    spec.add(sidecar.container, sidecar.resources.requests());
+    if (!sidecar.container.init) spec.limits += limits_of(sidecar.resources);
+  }
+  if (!pod.reserves) spec.requests = PodSpec{}.requests;
   spec.requests[Resource::volumes] = pod.home == NotebookPodConfig::Home::volume ? 1 : 0;
   return spec;
 }
@@ -78,9 +113,13 @@ Platform::Platform(const PlatformConfig& platform_config, int registered_users, 
     : config(platform_config),
       services(config.services, cluster.control_plane),
       servers(config.spawner.owner, config.controllers, cluster, services),
-      spawner(config.spawner, servers, services, cluster, seed / "spawner") {
-  for (const ServiceConfig& service : config.services.services) {
-    if (service.pod) own_pods_.emplace_back(*service.pod, service.replicas, cluster, seed / service.name);
+      spawner(config.spawner, servers, services, cluster, seed / "spawner"),
+      cluster_(cluster) {
+  for (size_t index = 0; index < config.services.services.size(); ++index) {
+    const ServiceConfig& service = config.services.services[index];
+    if (!service.pod) continue;
+    own_pods_.emplace_back(*service.pod, service.replicas, cluster, seed / service.name,
+                           [this, index](size_t replica, bool ready) { count_outage(index, replica, ready ? -1 : 1); });
   }
   own_pods_.emplace_back(config.per_user_pod, config.pods_per_user * registered_users, cluster, seed / "per user");
   if (config.culler.timeout.is_finite() || config.culler.max_age.is_finite()) {
@@ -88,15 +127,64 @@ Platform::Platform(const PlatformConfig& platform_config, int registered_users, 
   }
 }
 
+// A spawner that creates pods itself keeps its starts in memory, so they die with the service that it is part of.
+void Platform::count_outage(size_t service, size_t replica, int change) {
+  const bool was_down = services.is_down(service);
+  services.count_outage(service, replica, change);
+  if (config.spawner.owner == Owner::spawner && config.services.serves(service, config.spawner.start) &&
+      was_down != services.is_down(service))
+    spawner.count_outage(change);
+}
+
+void Platform::count_closure(int change) {
+  spawner.count_outage(change);
+  for (size_t i = 0; change > 0 && i < servers.size(); ++i) {
+    if (servers[i].state == Server::State::running) servers.report(servers[i], Mishap::interrupted);
+    spawner.stop(servers[i]);
+  }
+}
+
+void Platform::count_maintenance(int change) {
+  maintenance_ += change;
+  maintenance_ended_.notify_all();
+}
+
+sim::Task<> Platform::maintenance_over() {
+  while (in_maintenance()) co_await maintenance_ended_.wait();
+}
+
+bool Platform::services_are_up() {
+  for (size_t service = 0; service < config.services.services.size(); ++service) {
+    if (services.is_down(service)) return false;
+  }
+  return true;
+}
+
+sim::Task<> Platform::suspend(Server& server) {
+  if (!server.pod_is_ready()) co_return;
+  const uint32_t start = server.starts;
+  const sim::Bytes size = config.pod.home == NotebookPodConfig::Home::shared ? server.pod->memory_used : sim::Bytes{};
+  server.idled = Server::Idled::suspended;
+  co_await cluster_.volumes.use_shared_home(server.pod->node->link, size);
+  if (server.starts != start || server.state != Server::State::running) co_return;
+  server.workspace = size;
+  servers.report(server, Mishap::suspended);
+  spawner.stop(server);
+}
+
 sim::Task<> Platform::cull(sim::Duration first_delay) {
   co_await sim::sleep(first_delay);
   while (true) {
     for (size_t i = 0; i < servers.size(); ++i) {
       Server& server = servers[i];
-      if (server.state != Server::State::running) continue;
-      if (sim::now() - server.last_active < config.culler.timeout &&
-          sim::now() - server.running_since < config.culler.max_age)
+      if (server.state != Server::State::running || !server.cullable || server.idled != Server::Idled::no) continue;
+      const bool old = sim::now() - server.running_since >= config.culler.max_age;
+      if (!old && sim::now() - server.last_active < config.culler.timeout) continue;
+      if (config.culler.suspends && !old) {
+        sim::spawn(suspend(server));
         continue;
+      }
+      server.idled = Server::Idled::culled;
       servers.report(server, Mishap::culled);
       spawner.stop(server);
     }

@@ -21,12 +21,31 @@ struct NotebookPodConfig {
   Home home{};
   Scoring scoring{};
   bool do_not_disrupt = false;
+  sim::Cores thread_cpu;
+  bool reserves = true;  // its requests take room on a node
 };
 
 struct CullerConfig {
   sim::Duration timeout;
   sim::Duration every;
   sim::Duration max_age;
+  bool suspends = false;
+};
+
+// One of the things that users run: sessions, jobs, applications.
+struct KindConfig {
+  std::string name;
+  bool interactive = true;
+  bool restarts = true;
+  sim::RandomDuration restart_delay;
+  std::optional<sim::Duration> manual_restart;
+};
+
+// The largest design that its vendor says it has tested.
+struct VerifiedConfig {
+  std::string by;
+  std::optional<int> nodes;
+  std::optional<int> pods_in_namespace;
 };
 
 struct PlatformConfig {
@@ -36,6 +55,9 @@ struct PlatformConfig {
   JourneyConfig journey;
   NotebookPodConfig pod;
   CullerConfig culler;
+  std::vector<KindConfig> kinds;
+  VerifiedConfig verified;
+  std::string caveat;
   int pods_per_user = 0;
   PodSpec per_user_pod;
 
@@ -44,14 +66,26 @@ struct PlatformConfig {
                         const std::vector<ImageConfig>& images) const;
 };
 void declare(Section& section, PlatformConfig& config, const std::vector<ImageConfig>& images,
-             const std::vector<PoolConfig>& pools);
+             const ClusterConfig& cluster);
 
 // A notebook platform. Which one is all in its configuration.
 class Platform {
  public:
   Platform(const PlatformConfig& platform_config, int registered_users, Cluster& cluster, sim::Seed seed);
 
-  Journey journey_of(Server& server) { return {config.journey, config.spawner, spawner, services, server}; }
+  Journey journey_of(Server& server, bool in_browser) {
+    return {config.journey, config.spawner, spawner, services, server, in_browser};
+  }
+
+  // Each of these begins with a change of 1, and ends with -1.
+  void count_outage(size_t service, size_t replica, int change);
+  // Stops every server, and takes no start.
+  void count_closure(int change);
+  void count_maintenance(int change);
+
+  bool in_maintenance() const { return maintenance_ > 0; }
+  sim::Task<> maintenance_over();
+  bool services_are_up();
 
   const PlatformConfig& config;
   Services services;
@@ -60,7 +94,11 @@ class Platform {
 
  private:
   sim::Task<> cull(sim::Duration first_delay);
+  sim::Task<> suspend(Server& server);
 
+  Cluster& cluster_;
+  int maintenance_ = 0;
+  sim::Condition maintenance_ended_;
   std::deque<StandingPods> own_pods_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "models/cluster/stateful_set.hpp"
 #include "models/observations.hpp"
+#include "models/platform/quota.hpp"
 
 namespace models {
 
@@ -29,12 +30,18 @@ class Stopwatch {
 // One user's notebook server, through all its starts and stops.
 struct Server {
   enum class State { stopped, starting, running };
+  enum class Idled { no, culled, suspended };
 
   size_t index = 0;
   const PodSpec* spec = nullptr;
   sim::Seed seed;  // of the current visit
+  uint64_t user = 0;
   bool first_time = false;
+  bool cullable = true;
   sim::Bytes home_read;
+  Namespace* space = nullptr;  // if anything counts its pods
+  const Quota* quota = nullptr;
+  VolumeState volume;
 
   State state = State::stopped;
   uint32_t starts = 0;
@@ -44,8 +51,10 @@ struct Server {
   sim::Condition changed;
 
   sim::Time running_since;
-  sim::Time last_active;  // infinite while in use
-  uint8_t mishaps = 0;    // those already reported in this session
+  sim::Time last_active;    // infinite while in use
+  Idled idled = Idled::no;  // what the culler did to it, until it starts again
+  sim::Bytes workspace;     // what it wrote when it was suspended
+  uint8_t mishaps = 0;      // those already reported in this session
 
   bool pod_is_ready() const { return pod && pod->is_ready(); }
 };

@@ -25,7 +25,15 @@ Server& Servers::add() {
   return server;
 }
 
+void Servers::charge(const Server& server, bool add) {
+  Namespace& space = *server.space;
+  space.requests = add ? space.requests + server.spec->requests : space.requests - server.spec->requests;
+  space.limits = add ? space.limits + server.spec->limits : space.limits - server.spec->limits;
+  most_pods_in_namespace_ = std::max(most_pods_in_namespace_, static_cast<int>(space.requests[Resource::pods]));
+}
+
 void Servers::set_state(Server& server, Server::State state) {
+  if (server.space != nullptr && state != Server::State::running) charge(server, state == Server::State::starting);
   --counts_[static_cast<size_t>(std::exchange(server.state, state))];
   ++counts_[static_cast<size_t>(state)];
   services_.set_load(running(), starting());
@@ -42,7 +50,12 @@ void Servers::pass_to(size_t controller, Server& server) {
   if (controller < controllers_.size()) return controllers_[controller].start(server);
   if (server.state != Server::State::starting || std::exchange(server.launched, true)) return;
   Entry& entry = entries_[server.index];
-  const PodTemplate from{server.spec, &entry, server.seed / server.starts, std::exchange(server.first_time, false)};
+  const PodTemplate from{server.spec,
+                         &entry,
+                         server.seed / server.starts,
+                         std::exchange(server.first_time, false),
+                         server.spec->requests[Resource::volumes] > 0 ? &server.volume : nullptr,
+                         server.user};
   if (owner_ == Owner::spawner) {
     cluster_.create_pod(from);
     return;
@@ -54,7 +67,6 @@ void Servers::pass_to(size_t controller, Server& server) {
 void Servers::stop(Server& server) {
   if (server.state == Server::State::stopped) return;
   set_state(server, Server::State::stopped);
-  server.mishaps = 0;
   const PodRef pod = std::exchange(server.pod, nullptr);
   if (!std::exchange(server.launched, false)) return;
   if (owner_ == Owner::stateful_set) {
@@ -73,9 +85,8 @@ void Servers::follow(Server& server, Pod& pod) {
     for (Controller& controller : controllers_) controller.pod_changed(server);
     server.changed.notify_all();
   }
-  if (!evicted) return;
-  if (server.state == Server::State::running) report(server, Mishap::interrupted);
-  if (owner_ == Owner::spawner) stop(server);  // nothing makes a bare pod again
+  if ((evicted || pod.lost) && server.state == Server::State::running) report(server, Mishap::interrupted);
+  if (evicted && owner_ == Owner::spawner) stop(server);  // nothing makes a bare pod again
 }
 
 void Servers::report(Server& server, Mishap mishap) {

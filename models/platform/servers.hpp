@@ -22,12 +22,14 @@ class Servers {
   Server& operator[](size_t index) { return entries_[index].server; }
   int starting() const { return counts_[static_cast<size_t>(Server::State::starting)]; }
   int running() const { return counts_[static_cast<size_t>(Server::State::running)]; }
+  int most_pods_in_namespace() const { return most_pods_in_namespace_; }
   const std::deque<Controller>& controllers() const { return controllers_; }
 
  private:
   struct Entry final : PodWatcher {
     explicit Entry(Servers& servers) : all(servers) {}
     void on_pod(Pod& pod) override { all.follow(server, pod); }
+    void on_lost(Pod& pod) override { all.follow(server, pod); }
     void on_out_of_memory() override { all.report(server, Mishap::out_of_memory); }
 
     Servers& all;
@@ -35,6 +37,7 @@ class Servers {
     StatefulSetController::Set* set = nullptr;
   };
 
+  void charge(const Server& server, bool add);
   void pass_to(size_t controller, Server& server);
   void follow(Server& server, Pod& pod);
 
@@ -44,6 +47,7 @@ class Servers {
   std::deque<Entry> entries_;
   std::deque<Controller> controllers_;
   std::array<int, 3> counts_{};
+  int most_pods_in_namespace_ = 0;
 };
 
 }  // namespace models

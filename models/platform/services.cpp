@@ -7,7 +7,8 @@
 namespace models {
 namespace {
 
-void declare_service(Section& section, ServiceConfig& service, const std::vector<PoolConfig>& pools) {
+void declare_service(Section& section, ServiceConfig& service, const ClusterConfig& cluster) {
+  const std::vector<PoolConfig>& pools = cluster.pools;
   section.field("replicas", service.replicas, {.help = "Pods.", .fallback = "1", .most = 1000, .positive = true});
   declare(section, service.resources);
   section.field("usable_cores", service.usable,
@@ -16,12 +17,15 @@ void declare_service(Section& section, ServiceConfig& service, const std::vector
                  .positive = true});
   section.field("on_control_plane", service.on_control_plane,
                 {"It takes its CPU from the control-plane nodes.", "false"});
+  if (section.sound() && service.on_control_plane && cluster.control_plane.count == 0)
+    section.reject("on_control_plane", "there is no control plane; set it to false");
   section.field("request_cpu", service.request_cpu,
                 {.help = "CPU for a request of weight 1.", .fallback = "10ms", .most = 60, .fit = true});
   section.field("per_server", service.per_server, {"Steady CPU for each running notebook.", "0"});
   section.field("per_spawn", service.per_spawn, {"Steady CPU for each start in progress.", "0"});
   section.field("timeout", service.timeout,
                 {.help = "A request fails if its CPU work takes longer.", .fallback = "60s", .positive = true});
+  section.field("startup", service.startup, {"How long a replica takes to answer again after a restart.", "30s"});
   declare(section, service.client, "0", "1", nullptr);
   section.field("recorded_as", service.recorded_as, {"Its Deployment's name in recordings."});
   const auto own =
@@ -30,7 +34,8 @@ void declare_service(Section& section, ServiceConfig& service, const std::vector
   if (own.empty()) return;
   service.pod = {
       .allowed_pools = allowed_pools({.pools = own}, pools), .priority = 1'000'000'000, .do_not_disrupt = true};
-  service.pod->add({}, service.resources.requests());
+  service.pod->add({.readiness = {.period = sim::seconds(1)}, .startup = service.startup},
+                   service.resources.requests());
   int64_t room = 0;
   for (const size_t pool : own) room += pools[pool].max * seats_in(pools[pool].room(), service.pod->requests).count;
   if (section.sound() && room < service.replicas) {
@@ -73,6 +78,10 @@ void ServicesConfig::declare_calls(Section& section, const char* key, std::vecto
   });
 }
 
+bool ServicesConfig::serves(size_t service, const Requests& any_of) const {
+  return std::ranges::any_of(any_of, [&](size_t request) { return requests[request].service == service; });
+}
+
 std::vector<double> ServicesConfig::initial_objects(int users) const {
   std::vector<double> objects(first_platform_collection);
   for (const CollectionConfig& collection : collections)
@@ -80,7 +89,7 @@ std::vector<double> ServicesConfig::initial_objects(int users) const {
   return objects;
 }
 
-void declare(Section& platform, ServicesConfig& config, const std::vector<PoolConfig>& pools) {
+void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster) {
   platform.collection(
       "collections", "Kinds of object that calls list, besides pods and events, which the cluster counts.",
       config.collections, [](Section& section, CollectionConfig& collection) {
@@ -89,7 +98,7 @@ void declare(Section& platform, ServicesConfig& config, const std::vector<PoolCo
         if (collection.name == "pods" || collection.name == "events") section.reject("", "is built in; remove it");
       });
   platform.collection("services", "The platform's servers, by name.", config.services,
-                      [&](Section& section, ServiceConfig& service) { declare_service(section, service, pools); });
+                      [&](Section& section, ServiceConfig& service) { declare_service(section, service, cluster); });
   platform.collection(
       "requests", "What browsers and the spawner ask for, by name.", config.requests,
       [&](Section& section, RequestConfig& request) {
@@ -114,19 +123,32 @@ Services::Services(const ServicesConfig& config, ControlPlane& control_plane)
   }
 }
 
+Services::Replica* Services::replica_for(size_t service, size_t user) {
+  std::deque<Replica>& replicas = replicas_[service];
+  Replica& usual = replicas[user % replicas.size()];
+  if (usual.outages == 0) return &usual;
+  const auto up = static_cast<size_t>(std::ranges::count(replicas, 0, &Replica::outages));
+  size_t skip = up == 0 ? 0 : user / replicas.size() % up;
+  for (Replica& replica : replicas) {
+    if (replica.outages == 0 && skip-- == 0) return &replica;
+  }
+  return nullptr;
+}
+
 sim::Task<bool> Services::send(const Requests& requests, size_t user) {
   for (const size_t index : requests) {
     const RequestConfig& request = config_.requests[index];
     ApiClient* client = &direct_;
     if (request.service) {
       const ServiceConfig& service = config_.services[*request.service];
-      Replica& replica = replicas_[*request.service][user % service.replicas];
+      Replica* replica = replica_for(*request.service, user);
+      if (replica == nullptr) co_return false;
       const sim::Duration work = service.request_cpu * request.weight;
       if (service.on_control_plane) used_on_control_plane_[*request.service] += work;
-      sim::Cpu& cpu = service.on_control_plane ? control_plane_.next_cpu() : replica.cpu;
+      sim::Cpu& cpu = service.on_control_plane ? control_plane_.next_cpu() : replica->cpu;
       const bool finished = co_await cpu.run(work, service.timeout);
       if (!finished) co_return false;
-      client = &replica.client;
+      client = &replica->client;
     }
     const bool served = co_await client->send(request.calls);
     if (!served) co_return false;

@@ -20,6 +20,7 @@ struct ServiceConfig {
   sim::Cores per_server;
   sim::Cores per_spawn;
   sim::Duration timeout;
+  sim::RandomDuration startup;
   RateLimit client;
   std::string recorded_as;
   std::optional<PodSpec> pod;  // if it runs in the scenario's pools
@@ -45,22 +46,27 @@ struct ServicesConfig {
   // A list of API calls: `get`, `list COLLECTION`, `create [COLLECTION]`, `update`, `delete [COLLECTION]`, each
   // with an optional repeat such as `x3`, or the name of an earlier request for all of its calls.
   void declare_calls(Section& section, const char* key, std::vector<Call>& calls, const char* help) const;
+  // Whether the service answers one of these requests.
+  bool serves(size_t service, const Requests& any_of) const;
   std::vector<double> initial_objects(int users) const;
 };
-void declare(Section& platform, ServicesConfig& config, const std::vector<PoolConfig>& pools);
+void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster);
 
 // The dashboard, hub and other pods that answer users, each replica a CPU and an API client.
 class Services {
  public:
   Services(const ServicesConfig& config, ControlPlane& control_plane);
 
-  // One after another; false at the first that fails. A user always reaches the same replica.
+  // One after another; false at the first that fails. A user always reaches the same replica, while it is up.
   sim::Task<bool> send(const Requests& requests, size_t user);
   // The same without waiting for the answer.
   void post(const Requests& requests, size_t user);
   // For calls that no service makes.
   ApiClient& direct() { return direct_; }
 
+  // A replica goes down with a change of 1, and comes back with -1.
+  void count_outage(size_t service, size_t replica, int change) { replicas_[service][replica].outages += change; }
+  bool is_down(size_t service) { return replica_for(service, 0) == nullptr; }
   void set_load(int servers, int spawns);
   sim::Duration cpu_used(size_t service) const;
 
@@ -70,7 +76,10 @@ class Services {
         : cpu(config.capacity()), client(control_plane, Level::workload_low, config.client) {}
     sim::Cpu cpu;
     ApiClient client;
+    int outages = 0;
   };
+
+  Replica* replica_for(size_t service, size_t user);
 
   const ServicesConfig& config_;
   ControlPlane& control_plane_;

@@ -62,14 +62,30 @@ void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& ser
     limit("failure_limit", config.failure_limit,
           "The spawner restarts after this many failed starts in a row; 0 is unlimited.");
     section.field("restart_time", config.restart_time, {"How long it is then away.", "30s"});
+    section.field("failure_rate", config.failure_rate,
+                  {.help = "The share of pods that fail to come up when many start at once.",
+                   .fallback = "0",
+                   .unit = Unit::share});
+    section.field("failure_concurrency", config.failure_concurrency,
+                  {.help = "Starts in progress from which that rate applies.", .fallback = "10", .positive = true});
   });
+  platform.section("quota", "What the pods of a namespace may add up to.",
+                   [&](Section& section) { declare(section, config.quota); });
 }
 
 sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
-  if (sim::now() < down_until_) co_return Failure::spawner_down;
+  if (judge(server) != Namespace::Verdict::fits) {
+    ++stopwatch.visit.over_quota;
+    stopwatch.enter(Wait::quota);
+    const bool admitted = co_await wait_for_quota(server);
+    if (!admitted) co_return Failure::over_quota;
+    stopwatch.enter(Wait::request);
+  }
+  if (is_down()) co_return Failure::spawner_down;
   if (servers_.starting() >= config_.concurrent_limit) co_return Failure::throttled;
   if (servers_.starting() + servers_.running() >= config_.server_limit) co_return Failure::server_limit;
   servers_.set_state(server, Server::State::starting);
+  const bool crowded = servers_.starting() >= config_.failure_concurrency;
   const sim::AtExit detach([&server] { server.stopwatch = nullptr; });
   sim::Stream jitter = (server.seed / "jitter" / server.starts).stream();
 
@@ -87,6 +103,11 @@ sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
     failure = co_await sim::with_timeout(config_.start_timeout * shortened, wait_until_seen(server, jitter),
                                          Failure::start_timeout);
   }
+  if (failure == Failure::none && crowded && config_.failure_rate > 0 &&
+      (server.seed / "fails" / server.starts).stream().chance(config_.failure_rate)) {
+    ++failed_starts_;
+    failure = Failure::start_failed;
+  }
   if (failure == Failure::none) {
     stopwatch.visit.pod_start = server.pod->ready - server.pod->created;
     stopwatch.enter(Wait::start);
@@ -99,6 +120,8 @@ sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
     co_return failure;
   }
   failures_in_a_row_ = 0;
+  server.idled = Server::Idled::no;
+  server.workspace = {};
   server.running_since = sim::now();
   server.last_active = sim::Time::infinite();
   servers_.set_state(server, Server::State::running);
@@ -106,9 +129,28 @@ sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
   co_return Failure::none;
 }
 
+Namespace::Verdict Spawner::judge(const Server& server) const {
+  return server.space == nullptr ? Namespace::Verdict::fits : server.space->judge(*server.spec, *server.quota);
+}
+
+// A refused pod is never stored, so no scheduler or autoscaler hears of it.
+sim::Task<bool> Spawner::wait_for_quota(const Server& server) {
+  constexpr sim::Duration retry = sim::seconds(5);  // assumed
+  while (true) {
+    const Namespace::Verdict verdict = judge(server);
+    if (verdict == Namespace::Verdict::fits) co_return true;
+    const QuotaPolicy& policy = config_.quota;
+    const auto excess = verdict == Namespace::Verdict::too_many_pods ? policy.over_pods : policy.over_amounts;
+    if (excess == QuotaPolicy::Excess::refuse) break;
+    co_await sim::sleep(retry);
+  }
+  co_await services_.send(config_.start, server.index);
+  co_return false;
+}
+
 Failure Spawner::interruption(const Server& server) const {
   if (server.state == Server::State::stopped) return Failure::evicted;
-  return sim::now() < down_until_ ? Failure::spawner_down : Failure::none;
+  return is_down() ? Failure::spawner_down : Failure::none;
 }
 
 sim::Task<bool> Spawner::ask_status(Server& server) {
@@ -143,10 +185,12 @@ sim::Task<Failure> Spawner::wait_until_seen(Server& server, sim::Stream& jitter)
 
 sim::Task<Failure> Spawner::wait_until_answering(Server& server, sim::Stream& jitter) {
   const sim::Time answering = server.pod->answering;
-  if (server.home_read.value > 0) co_await cluster_.volumes.use_shared_home(server.pod->node->link, server.home_read);
+  const sim::Bytes read = server.home_read + server.workspace;
+  if (read.value > 0) co_await cluster_.volumes.use_shared_home(server.pod->node->link, read);
   BackOff back_off;
   while (config_.back_off && sim::now() < answering) co_await back_off.pause(jitter);
   co_await sim::sleep_until(answering);
+  if (!server.pod_is_ready()) co_return Failure::evicted;
   co_return interruption(server);
 }
 

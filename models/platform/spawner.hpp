@@ -24,6 +24,9 @@ struct SpawnerConfig {
   sim::Duration http_timeout;
   int failure_limit = 0;
   sim::RandomDuration restart_time;
+  double failure_rate = 0;
+  int failure_concurrency = 0;
+  QuotaPolicy quota;
 };
 void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& services);
 
@@ -36,12 +39,19 @@ class Spawner {
   sim::Task<Failure> start(Server& server, Stopwatch& stopwatch);
   void stop(Server& server);
 
+  // While there is an outage it refuses starts, and those in progress fail.
+  void count_outage(int change) { outages_ += change; }
+
+  double failed_starts() const { return failed_starts_; }
   double status_polls() const { return status_polls_; }
 
  private:
   sim::Task<Failure> wait_until_seen(Server& server, sim::Stream& jitter);
   sim::Task<Failure> wait_until_answering(Server& server, sim::Stream& jitter);
   sim::Task<bool> ask_status(Server& server);
+  Namespace::Verdict judge(const Server& server) const;
+  sim::Task<bool> wait_for_quota(const Server& server);
+  bool is_down() const { return outages_ > 0 || sim::now() < down_until_; }
   Failure interruption(const Server& server) const;
   void count_failure();
 
@@ -52,7 +62,9 @@ class Spawner {
   sim::Stream restarts_;
   int failures_in_a_row_ = 0;
   sim::Time down_until_;
+  int outages_ = 0;
   double status_polls_ = 0;
+  double failed_starts_ = 0;
 };
 
 }  // namespace models

@@ -32,7 +32,7 @@ double check_arrivals(Section& root, const char* key, const std::string& name, c
   }
   if (arrival.every.value_or(arrival.poisson.value_or(sim::Duration{})) * count > sim::days(366))
     root.reject(key, fmt::format("{} would take more than a year to arrive; shorten the gap between them", name));
-  return each * count;
+  return each * count * greatest_factor(arrival.surges);
 }
 
 void check_workloads(Section& root, const Scenario& scenario) {
@@ -49,7 +49,7 @@ void check_workloads(Section& root, const Scenario& scenario) {
   bool loaded = false;
   for (const DeploymentConfig& deployment : scenario.workloads.deployments) {
     loaded |= !deployment.load.empty();
-    requests += deployment.load.area(run.duration.value_or(sim::Duration{}));
+    requests += deployment.load.area(run.duration.value_or(sim::Duration{})) * greatest_factor(deployment.surges);
   }
   if (requests > 2e7) {
     root.reject("deployments",
@@ -69,11 +69,11 @@ void check_scale(Section& root, const Scenario& scenario) {
   constexpr int most_nodes = 100'000;
   double visits = 0;
   for (const GroupConfig& group : scenario.groups)
-    visits += check_arrivals(root, "users", group.name, group.arrival, group.count, scenario.run);
+    visits += check_arrivals(root, "users", group.name, group.arrival, group.count, scenario.run) * group.sessions;
   if (visits > most_visits)
     root.reject("users", fmt::format("about {:.0f} visits is above the limit of 5 million; shorten the run", visits));
   int nodes = 0;
-  for (const PoolConfig& pool : scenario.cluster.pools) nodes += pool.max;
+  for (const PoolConfig& pool : scenario.cluster.pools) nodes += pool.most + pool.surge;
   if (nodes > most_nodes)
     root.reject("cluster", fmt::format("{} nodes at most is above the limit of 100,000; lower the pools' max", nodes));
   check_workloads(root, scenario);
@@ -98,9 +98,11 @@ void declare(Section& root, Scenario& scenario) {
                [&](Section& section) { declare(section, scenario.cluster); });
   const std::vector<PoolConfig>& pools = scenario.cluster.pools;
   root.section("platform", "The notebook platform.",
-               [&](Section& section) { declare(section, scenario.platform, scenario.images, pools); });
+               [&](Section& section) { declare(section, scenario.platform, scenario.images, scenario.cluster); });
   root.collection("users", "Groups of users, by name.", scenario.groups, [&](Section& section, GroupConfig& group) {
-    declare(section, group, scenario.platform, scenario.images, pools);
+    Names earlier = names_of(scenario.groups);
+    earlier.pop_back();
+    declare(section, group, scenario.platform, scenario.images, pools, earlier);
   });
   std::vector<std::pair<std::string, PodSpec>> pods;
   pods.reserve(scenario.groups.size());
@@ -108,6 +110,7 @@ void declare(Section& root, Scenario& scenario) {
   root.section("autoscaling", "What adds and removes nodes in pools whose max is above their min.",
                [&](Section& section) { declare(section, scenario.autoscaling, pools, pods); });
   declare(root, scenario.workloads, {scenario.images, pools});
+  declare_events(root, scenario);
   if (!root.has("users") && scenario.workloads.empty())
     root.reject("users", "is missing; add a group such as students: {count: 300, arrival: {within: 5m}}");
   if (root.sound()) check_scale(root, scenario);
@@ -116,6 +119,16 @@ void declare(Section& root, Scenario& scenario) {
 int Scenario::registered_users() const {
   int count = 0;
   for (const GroupConfig& group : groups) count += group.count;
+  return count;
+}
+
+double Scenario::most_servers() const {
+  double count = 0;
+  for (const GroupConfig& group : groups) {
+    const double factor = greatest_factor(group.arrival.surges);
+    if (factor > 1 && group.arrival.repeats()) return INFINITY;
+    count += std::ceil(factor) * group.count * group.sessions;
+  }
   return count;
 }
 

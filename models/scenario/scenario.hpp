@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/autoscaling/autoscaling.hpp"
+#include "models/events/event_config.hpp"
 #include "models/scenario/workloads_config.hpp"
 #include "models/workload/group.hpp"
 
@@ -24,8 +25,11 @@ struct Scenario {
   std::vector<GroupConfig> groups;
   AutoscalingConfig autoscaling;
   WorkloadsConfig workloads;
+  std::vector<EventConfig> events;
 
   int registered_users() const;
+  // That can run at once: users, times their sessions and any surge.
+  double most_servers() const;
   // The room that a pool's nodes have for the largest notebook that may run there; nothing if none may.
   std::optional<Seats> seats(size_t pool) const;
 };

@@ -45,8 +45,7 @@ Workloads::Workloads(const WorkloadsConfig& config, const Calendar& calendar, Cl
     metrics.expose_value(quantity.owner, quantity.what, MetricPath::whole,
                          [&quantity, &latest] { return quantity.read(latest); });
   for (const DeploymentConfig& deployment : config.deployments)
-    deployments_.emplace_back(deployment, deployments_.size(), calendar.until, controllers_,
-                              seed / deployment.replicas.key);
+    deployments_.emplace_back(deployment, deployments_.size(), calendar, controllers_, seed / deployment.replicas.key);
   for (const BatchConfig& pool : config.batch)
     batch_.emplace_back(pool, batch_.size(), deployments_.size() + batch_.size(), calendar, controllers_,
                         seed / pool.workers.key);

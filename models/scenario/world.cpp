@@ -1,5 +1,6 @@
 #include "models/scenario/world.hpp"
 
+#include "models/events/events.hpp"
 #include "models/scenario/workloads.hpp"
 #include "models/workload/users.hpp"
 
@@ -17,7 +18,8 @@ class World {
         autoscaling_(scenario.autoscaling, cluster_, scenario.run.week_time, seed / "autoscaling"),
         calendar_{scenario.run.week_time, scenario.run.duration.value_or(sim::days(366))},
         users_(scenario.groups, calendar_, platform_, cluster_, seed / "users"),
-        workloads_(scenario.workloads, calendar_, cluster_, sample_, seed / "workloads") {}
+        workloads_(scenario.workloads, calendar_, cluster_, sample_, seed / "workloads"),
+        events_(scenario.events, calendar_, cluster_, platform_, seed / "events") {}
   ~World() { kernel_.cancel_all(); }
 
   void run() {
@@ -32,6 +34,7 @@ class World {
 
  private:
   sim::Task<bool> all_settled() {
+    co_await events_.all_happened();
     co_await users_.all_settled();
     co_await workloads_.all_ended();
     co_return true;
@@ -73,6 +76,7 @@ class World {
   Users users_;
   Sample sample_;  // kept, so that its vectors are allocated once
   Workloads workloads_;
+  Events events_;
   sim::Time last_census_;
 };
 
@@ -92,7 +96,9 @@ void World::take_sample() {
   sample.status_polls = platform_.spawner.status_polls();
   sample.pulls_refused = cluster_.registry.refused;
   sample.running_users = platform_.servers.running();
-  sample.waiting_users = users_.waiting();
+  users_.describe(sample);
+  sample.failed_starts = platform_.spawner.failed_starts();
+  sample.most_pods_in_namespace = platform_.servers.most_pods_in_namespace();
   sample.pending_spawns = platform_.servers.starting();
   sample.pods = cluster_.control_plane.pods();
   sample.ready_nodes = static_cast<int>(cluster_.nodes.ready().size());
@@ -100,7 +106,7 @@ void World::take_sample() {
   sample.short_of = {};
   const PodSpec* previous = nullptr;
   Shortage shortage{};
-  for (const PodRef& pod : cluster_.scheduler.unschedulable()) {
+  for (const PodRef& pod : cluster_.unschedulable()) {
     if (pod->spec->role != Role::notebook) continue;
     if (std::exchange(previous, pod->spec) != pod->spec) shortage = cluster_.shortage_for(*pod->spec);
     ++sample.unschedulable;
@@ -113,6 +119,10 @@ void World::take_sample() {
 void World::take_census() {
   Census census{sim::now() - std::exchange(last_census_, sim::now())};
   census.nodes[static_cast<size_t>(NodeUse::booting)] = static_cast<double>(cluster_.nodes.booting().size());
+  size_t paid_for = 0;
+  for (size_t pool = 0; pool < scenario_.cluster.pools.size(); ++pool) paid_for += cluster_.nodes.pool(pool).size;
+  census.nodes[static_cast<size_t>(NodeUse::out_of_service)] =
+      static_cast<double>(paid_for - cluster_.nodes.booting().size() - cluster_.nodes.ready().size());
   for (const Node* node : cluster_.nodes.ready()) count_node(*node, census);
   observer_.on(census);
 }

@@ -54,6 +54,17 @@ std::optional<double> Curve::at(sim::Time time) const {
   return next == points.begin() ? std::nullopt : std::optional(next[-1].value);
 }
 
+Curve Curve::scaled(const LoadFactor& factor) const {
+  std::vector<sim::Time> dates = factor.changes();
+  for (const Point& point : points) dates.push_back(point.from);
+  std::ranges::sort(dates, {}, &sim::Time::value);
+  Curve curve;
+  for (const sim::Time date : dates) {
+    if (const auto value = at(date)) curve.points.push_back({date, *value * factor.at(date)});
+  }
+  return curve;
+}
+
 double Curve::area(sim::Time until) const {
   double sum = 0;
   for (const auto& point : std::views::reverse(points)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/scenario/section.hpp"
+#include "models/workload/surge.hpp"
 
 namespace models {
 
@@ -17,6 +18,7 @@ struct Curve {
   std::optional<double> at(sim::Time time) const;
   // The integral from the start of the run.
   double area(sim::Time until) const;
+  Curve scaled(const LoadFactor& factor) const;
 };
 // As a table under `curve`, or a CSV file under `trace`.
 void declare(Section& section, Curve& curve);

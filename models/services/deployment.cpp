@@ -2,15 +2,15 @@
 
 namespace models {
 
-Deployment::Deployment(const DeploymentConfig& config, size_t index, sim::Time end, ReplicaControllers& controllers,
-                       sim::Seed seed)
+Deployment::Deployment(const DeploymentConfig& config, size_t index, const Calendar& calendar,
+                       ReplicaControllers& controllers, sim::Seed seed)
     : config_(config),
       index_(index),
       controllers_(controllers),
       seed_(seed),
       replicas_(config.replicas, index, *this, controllers, seed / "pods") {
   replicas_.start();
-  sim::spawn(send_load(end));
+  sim::spawn(send_load(calendar));
   sim::spawn(share_nodes());
 }
 
@@ -44,8 +44,9 @@ int Deployment::most_connections() const {
   return most;
 }
 
-sim::Task<> Deployment::send_load(sim::Time end) {
-  const std::vector<Curve::Point>& points = config_.load.points;
+sim::Task<> Deployment::send_load(Calendar calendar) {
+  const sim::Time end = calendar.until;
+  const std::vector<Curve::Point> points = config_.load.scaled(LoadFactor(config_.surges, calendar)).points;
   sim::Stream gaps = (seed_ / "arrivals").stream();
   const sim::Seed requests = seed_ / "requests";
   uint64_t sent = 0;

@@ -8,8 +8,7 @@ namespace models {
 // Pods that answer requests behind a Service, which sends each to a Ready pod at random.
 class Deployment final : ReplicaSet::Program {
  public:
-  // Requests come until `end`.
-  Deployment(const DeploymentConfig& config, size_t index, sim::Time end, ReplicaControllers& controllers,
+  Deployment(const DeploymentConfig& config, size_t index, const Calendar& calendar, ReplicaControllers& controllers,
              sim::Seed seed);
 
   const ReplicaSet& replicas() const { return replicas_; }
@@ -31,7 +30,8 @@ class Deployment final : ReplicaSet::Program {
 
   void on_ready(ReplicaSet::Replica& replica) override;
   void on_deleted(ReplicaSet::Replica& replica) override;
-  sim::Task<> send_load(sim::Time end);
+  sim::Duration notices_loss() const override { return controllers_.cluster.config.nodes.failure_noticed; }
+  sim::Task<> send_load(Calendar calendar);
   void route(sim::Seed seed);
   sim::Task<> serve(Backend& backend, sim::Duration work, sim::Duration wait);
   sim::Task<> share_nodes();

@@ -8,6 +8,7 @@ struct DeploymentConfig {
   std::string name;
   ReplicaConfig replicas;
   Curve load;  // requests a second
+  std::vector<Surge> surges;
 
   // Of a request
   sim::RandomDuration cpu;

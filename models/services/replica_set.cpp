@@ -17,7 +17,7 @@ ReplicaControllers::ReplicaControllers(const PodAutoscalingConfig& config, Clust
 PodReading::Phase ReplicaSet::Replica::phase() const {
   using enum PodReading::Phase;
   if (pod->phase == PodPhase::terminating) return gone;
-  return pod->is_ready() ? ready : pod->phase == PodPhase::running ? running : pending;
+  return pod->is_ready() ? ready : pod->phase >= PodPhase::running ? running : pending;
 }
 
 void ReplicaSet::start() {
@@ -61,11 +61,22 @@ void ReplicaSet::on_pod(Replica& replica, const Pod& pod) {
   } else if (pod.phase == PodPhase::terminating) {
     std::erase(live_, &replica);
     wake();
-    if (!replica.up) return;
-    --ready_;
-    controllers_.metrics.withdraw(config_.key, replica.index);
-    program_.on_deleted(replica);
+    mark_gone(replica);
   }
+}
+
+void ReplicaSet::on_lost(Replica& replica) { sim::spawn(mark_gone_later(replica)); }
+
+sim::Task<> ReplicaSet::mark_gone_later(Replica& replica) {
+  co_await sim::sleep(program_.notices_loss());
+  mark_gone(replica);
+}
+
+void ReplicaSet::mark_gone(Replica& replica) {
+  if (!std::exchange(replica.up, false)) return;
+  --ready_;
+  controllers_.metrics.withdraw(config_.key, replica.index);
+  program_.on_deleted(replica);
 }
 
 void ReplicaSet::wake() {

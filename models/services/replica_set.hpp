@@ -25,12 +25,13 @@ class ReplicaSet {
   struct Replica final : PodWatcher {
     Replica(ReplicaSet& of, size_t place) : set(of), index(place) {}
     void on_pod(Pod& changed) override { set.on_pod(*this, changed); }
+    void on_lost(Pod& /*pod*/) override { set.on_lost(*this); }
     PodReading::Phase phase() const;
 
     ReplicaSet& set;
     size_t index;
     PodRef pod;
-    bool up = false;       // it has been Ready
+    bool up = false;       // from Ready until it is gone
     bool leaving = false;  // chosen for deletion
     int deletion_cost = 0;
   };
@@ -41,6 +42,8 @@ class ReplicaSet {
     virtual void on_ready(Replica& replica) = 0;
     // Only for one that was ready.
     virtual void on_deleted(Replica& replica) = 0;
+    // How long after its machine has died a replica is taken to be gone.
+    virtual sim::Duration notices_loss() const { return {}; }
 
    protected:
     ~Program() = default;
@@ -62,7 +65,10 @@ class ReplicaSet {
  private:
   Replica& add(bool running);
   void on_pod(Replica& replica, const Pod& pod);
+  void on_lost(Replica& replica);
   void mark_ready(Replica& replica);
+  void mark_gone(Replica& replica);
+  sim::Task<> mark_gone_later(Replica& replica);
   std::vector<Replica*> first_to_go(size_t count) const;
   sim::Task<> reconcile();
   void wake();

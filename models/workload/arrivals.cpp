@@ -37,7 +37,7 @@ std::shared_ptr<const void> read_trace(const std::string& path) {
     if (duration || name.find("uration") == std::string::npos) continue;
     throw io::InputError(fmt::format("{}: rename the column {} to duration_s, in seconds", path, name));
   }
-  std::ranges::stable_sort(*rows, {}, [](const Arrival& row) { return row.at.value; });
+  sort_by_time(*rows);
   return rows;
 }
 
@@ -88,7 +88,28 @@ void add_daily(const ArrivalConfig::Daily& daily, uint32_t count, const Calendar
   }
 }
 
+// Each arrival is dropped or copied. A copy comes at a random time around its original, so that the pattern stays.
+void apply_surges(const LoadFactor& factor, uint32_t next_user, sim::Seed seed, Arrivals& arrivals) {
+  const Arrivals planned = std::exchange(arrivals, {});
+  for (size_t i = 0; i < planned.size(); ++i) {
+    const Arrival& arrival = planned[i];
+    sim::Stream stream = (seed / i).stream();
+    const auto copies = static_cast<int>(factor.at(arrival.at) + stream.uniform());
+    const sim::Duration before = arrival.at - planned[i > 0 ? i - 1 : i].at;
+    const sim::Duration after = planned[std::min(i + 1, planned.size() - 1)].at - arrival.at;
+    if (copies > 0) arrivals.push_back(arrival);
+    for (int copy = 1; copy < copies; ++copy)
+      arrivals.push_back({arrival.at + std::min(before, after) * stream.uniform(), next_user++, arrival.session});
+  }
+  sort_by_time(arrivals);
+}
+
 }  // namespace
+
+void sort_by_time(Arrivals& arrivals) {
+  const auto time = [](const Arrival& arrival) { return arrival.at.value; };
+  if (!std::ranges::is_sorted(arrivals, {}, time)) std::ranges::stable_sort(arrivals, {}, time);
+}
 
 bool ArrivalConfig::repeats() const {
   return daily || std::ranges::any_of(timetable, [](const Class& entry) { return entry.moment.repeats(); });
@@ -149,7 +170,8 @@ Arrivals draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, 
     }
   }
   std::erase_if(arrivals, [&](const Arrival& arrival) { return arrival.at < start; });
-  std::ranges::stable_sort(arrivals, {}, [](const Arrival& arrival) { return arrival.at.value; });
+  sort_by_time(arrivals);
+  if (!config.surges.empty()) apply_surges(LoadFactor(config.surges, calendar), users, seed / "surges", arrivals);
   return arrivals;
 }
 

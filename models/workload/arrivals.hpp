@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "models/scenario/section.hpp"
+#include "models/workload/surge.hpp"
 
 namespace models {
 
@@ -11,6 +12,8 @@ struct Arrival {
   uint32_t user = 0;  // within the group
   std::optional<sim::Duration> session;
 };
+
+void sort_by_time(std::vector<Arrival>& arrivals);
 
 struct ArrivalConfig {
   struct Class {
@@ -39,19 +42,15 @@ struct ArrivalConfig {
   sim::RandomDuration gaps;     // of which `every` is the mean
   std::optional<int> enrolled;  // the sum of a timetable's courses, if it gives their sizes
   Names caveats;
+  std::vector<Surge> surges;
 
   // Whether the same users come again and again, until the run's duration is over.
   bool repeats() const;
 };
 void declare(Section& section, ArrivalConfig& config);
 
-// The calendar that arrivals are placed in.
-struct Calendar {
-  sim::Duration week_time;  // at the start of the run, from Monday 00:00
-  sim::Time until;
-};
-
-// In order of time. A trace is thinned or repeated to `count` rows, keeping its span.
+// In order of time. A trace is thinned or repeated to `count` rows, keeping its span. Those whom a surge adds
+// are numbered from `count` on.
 std::vector<Arrival> draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Calendar& calendar,
                                    sim::Seed seed);
 

@@ -21,8 +21,17 @@ Order declare_order(Section& section, const std::vector<ImageConfig>& images, co
   return order;
 }
 
-void declare_usage(Section& section, UsageConfig& usage, bool shared_home) {
+void declare_usage(Section& section, UsageConfig& usage, const NotebookPodConfig& pod) {
   section.field("cpu", usage.cpu, {"CPU that a burst of work wants; drawn for each burst.", "0"});
+  int threads = 1;
+  section.field("threads", threads,
+                {.help = "Without cpu, a burst wants platform.pod.thread_cpu for each of these.",
+                 .fallback = "1",
+                 .most = 4096,
+                 .positive = true});
+  if (!section.has("cpu")) usage.cpu.shape = sim::Shape::constant(pod.thread_cpu.value * threads);
+  if (section.sound() && threads > 1 && (section.has("cpu") || pod.thread_cpu.value == 0))
+    section.reject("threads", "has no effect beside cpu, or without platform.pod.thread_cpu; give only cpu");
   section.field("idle_cpu", usage.idle_cpu, {"CPU between bursts.", "3m", "idle notebooks in Red Hat's 300-user test"});
   section.field("memory", usage.memory, {"Memory in use; drawn for each session.", "0"});
   section.field("working", usage.working,
@@ -30,7 +39,7 @@ void declare_usage(Section& section, UsageConfig& usage, bool shared_home) {
   section.field("idle", usage.idle, {"The pause between bursts; 0 for none.", "0s"});
   section.field("home_read", usage.home_read, {"Read from the shared home before the server answers.", "0"});
   section.field("home_write", usage.home_write, {"Written to the shared home as a session begins.", "0"});
-  if (!shared_home && (usage.home_read + usage.home_write).value > 0)
+  if (pod.home != NotebookPodConfig::Home::shared && (usage.home_read + usage.home_write).value > 0)
     section.reject("", "home_read and home_write need platform.pod.home: shared");
 }
 
@@ -57,11 +66,33 @@ void declare_count(Section& section, GroupConfig& group) {
   if (group.count > most_users) section.reject("arrival", "has more than a million rows");
 }
 
+void declare_tenancy(Section& section, GroupConfig& group, const PlatformConfig& platform,
+                     const Names& earlier_groups) {
+  group.kind =
+      section.reference("kind", names_of(platform.kinds), {"One of platform.kinds; the first if absent."}).value_or(0);
+  section.field("sessions", group.sessions,
+                {.help = "Servers that each user starts on a visit, side by side.",
+                 .fallback = "1",
+                 .most = 10000,
+                 .positive = true});
+  section.field("session_gap", group.session_gap, {"The time from one of those starts to the next.", "0s"});
+  section.section("quota", "Overrides platform.quota for this group's starts.",
+                  [&](Section& quota) { declare(quota, group.quota); });
+  group.quota = group.quota.over(platform.spawner.quota.quota);
+  group.namespace_of = section.reference(
+      "namespace_of", earlier_groups,
+      {"A group listed earlier, whose users own these pods in turn and share their quota with them."});
+}
+
 }  // namespace
 
 void declare(Section& section, GroupConfig& group, const PlatformConfig& platform,
-             const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools) {
+             const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools,
+             const Names& earlier_groups) {
   declare_count(section, group);
+  declare_tenancy(section, group, platform, earlier_groups);
+  std::optional<sim::Duration> time_limit;
+  section.field("time_limit", time_limit, {.help = "What a session asks a batch scheduler for.", .positive = true});
   section.field("start", group.start, {"How long into the run they begin to come.", "0s"});
 
   const auto spec_of = [&](Section& at, const Order& order) {
@@ -77,6 +108,7 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
     PodSpec spec = platform.notebook_spec(resources, order.image, images);
     spec.allowed_pools = allowed_pools(order.placement, pools);
     spec.priority = order.placement.priority;
+    spec.time_limit = time_limit;
     return spec;
   };
   const Order base = declare_order(section, images, pools);
@@ -110,9 +142,8 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
                  .unit = Unit::share});
   section.field("abandon", group.abandon,
                 {.help = "The share of sessions left running at their end.", .fallback = "0", .unit = Unit::share});
-  section.section("usage", "What a session really uses.", [&](Section& usage) {
-    declare_usage(usage, group.usage, platform.pod.home == NotebookPodConfig::Home::shared);
-  });
+  section.section("usage", "What a session really uses.",
+                  [&](Section& usage) { declare_usage(usage, group.usage, platform.pod); });
 }
 
 const PodSpec& GroupConfig::largest_pod() const {

@@ -14,6 +14,7 @@ struct UsageConfig {
   sim::RandomDuration idle;
   sim::Bytes home_read;
   sim::Bytes home_write;
+  std::vector<Surge> surges;  // of cpu
 
   bool uses_cpu() const { return cpu.mean().value > 0; }
   bool uses_memory() const { return memory.mean().value > 0; }
@@ -32,6 +33,11 @@ struct GroupConfig {
   ArrivalConfig arrival;
   sim::Time start;
   std::vector<ProfileConfig> profiles;  // at least one
+  size_t kind = 0;
+  int sessions = 1;
+  sim::RandomDuration session_gap;
+  Quota quota;
+  std::optional<size_t> namespace_of;  // an earlier group
   sim::RandomDuration session;
   sim::RandomDuration patience;
   Persistence persistence;
@@ -42,6 +48,6 @@ struct GroupConfig {
   const PodSpec& largest_pod() const;
 };
 void declare(Section& section, GroupConfig& group, const PlatformConfig& platform,
-             const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools);
+             const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools, const Names& earlier_groups);
 
 }  // namespace models

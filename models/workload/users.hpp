@@ -1,29 +1,32 @@
 #pragma once
 
-#include "models/workload/group.hpp"
+#include <map>
+
+#include "models/workload/session.hpp"
 
 namespace models {
 
-// The people: they arrive, try to get in, work, and leave or walk away.
+// The people: they arrive, try to get in, have a session, and leave or walk away.
 class Users {
  public:
   Users(const std::vector<GroupConfig>& groups, const Calendar& calendar, Platform& platform, Cluster& cluster,
         sim::Seed seed);
 
-  // Everyone has arrived, and has got in or given up.
+  // Everyone has arrived, and has got in or given up; so has everyone who was interrupted.
   sim::Task<bool> all_settled();
   // And has left.
   sim::Task<> all_left();
   // Reports those who are still waiting, or yet to come, as failed.
   void cut_off();
 
-  int waiting() const { return waiting_; }
+  void describe(Sample& sample) const;
 
  private:
-  struct User {
+  // One of a user's servers.
+  struct Seat {
     Server* server = nullptr;
-    sim::Process visit;
     Stopwatch* stopwatch = nullptr;  // while trying to get in
+    Session* session = nullptr;
     uint32_t visits = 0;
     bool present = false;
   };
@@ -31,27 +34,26 @@ class Users {
     const GroupConfig& config;
     size_t index;
     sim::Seed seed;
-    std::vector<Arrival> arrivals;
+    LoadFactor cpu_factor;
+    std::vector<Arrival> arrivals;  // by seat, not by user
     size_t arrived = 0;
-    std::vector<User> users;
+    std::vector<Seat> seats;
   };
 
   sim::Task<> admit(Group& group);
-  void enrol(Group& group, uint32_t index);
-  sim::Task<> visit(const Group& group, User& user, std::optional<sim::Duration> length);
-  sim::Task<bool> get_in(const Group& group, User& user, Journey& journey);
-  void report(User& user);
-  sim::Task<> work(const UsageConfig& usage, Server& server);
-  sim::Task<> write_home(sim::Network::Endpoint node, sim::Bytes size);
-  void set_activity(Server& server, Activity activity, sim::Cores cpu, std::optional<sim::Bytes> memory = {});
+  void enrol(Group& group, uint32_t seat);
+  uint64_t person_of(const Group& group, uint32_t user) const;
+  sim::Task<> visit(const Group& group, Seat& seat, sim::Duration length);
+  sim::Task<bool> get_in(const Group& group, Seat& seat, Journey& journey);
+  void report(Seat& seat);
 
-  Platform& platform_;
-  Cluster& cluster_;
+  SessionContext context_;
   std::deque<Group> groups_;
+  std::map<uint64_t, Namespace> namespaces_;  // by person
+  bool counts_namespaces_ = false;
   size_t to_come_ = 0;
   int waiting_ = 0;
   int present_ = 0;
-  sim::Condition changed_;
 };
 
 }  // namespace models

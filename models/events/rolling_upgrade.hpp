@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/cluster/cluster.hpp"
+#include "models/events/event_config.hpp"
+
+namespace models {
+
+// The control plane's nodes one after another, then the workers that exist by then, a pool at a time.
+sim::Task<> roll(const action::Upgrade& upgrade, Cluster& cluster);
+
+}  // namespace models
