@@ -108,6 +108,17 @@ int heads_of(const models::Scenario& scenario) {
   return heads;
 }
 
+double sessions_of(const models::Scenario& scenario) {
+  double sessions = 0;
+  for (const GroupConfig& group : scenario.groups) sessions += 1.0 * group.count * group.sessions;
+  return sessions;
+}
+
+sim::Cores mean_cpu_of(const models::UsageConfig& usage) {
+  const double working = usage.working.mean() / (usage.working.mean() + usage.idle.mean());
+  return usage.cpu.mean() * working + usage.idle_cpu * (1 - working);
+}
+
 std::optional<sim::Duration> arrival_window(const GroupConfig& group) { return crowd_of(group).window(); }
 
 Load load_of(const models::Scenario& scenario, const Estimates& metrics) {

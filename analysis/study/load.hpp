@@ -19,6 +19,11 @@ Load load_of(const models::Scenario& scenario, const Estimates& metrics);
 // What `limit` and `--users` scale: the users or, if there are none, the jobs and pipeline runs.
 int heads_of(const models::Scenario& scenario);
 
+// The sessions that there are when every user has all of theirs.
+double sessions_of(const models::Scenario& scenario);
+// The CPU that a session wants, on average over its bursts and pauses.
+sim::Cores mean_cpu_of(const models::UsageConfig& usage);
+
 // How long a group that comes once takes to arrive.
 std::optional<sim::Duration> arrival_window(const models::GroupConfig& group);
 

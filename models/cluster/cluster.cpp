@@ -47,7 +47,7 @@ void declare(Section& section, ClusterConfig& config) {
   if (section.keys("pools").empty()) {
     section.reject("pools", "is missing; add one such as notebooks: {type: m6i.2xlarge, min: 1, max: 50}");
   }
-  declare(section, config.hosts);
+  declare_hosts(section, config);
 }
 
 Cluster::Cluster(const ClusterConfig& cluster_config, const std::vector<ImageConfig>& images,

@@ -13,11 +13,10 @@ bool may_use(const Job& job, const Host& host, const std::vector<Partition>& par
 }
 
 // Lower is better. cons_tres takes the node with the fewest idle CPUs that will do, which keeps whole nodes free.
-auto fit_of(const Host& host) { return std::pair(host.asleep, host.free[Resource::cpu]); }
+int64_t fit_of(const Host& host) { return host.free[Resource::cpu]; }
 
 void charge(Host& host, const Job& job, sim::Time now) {
   host.free -= job.needs;
-  host.asleep = false;
   const Host::Running running{job.needs, now + job.time_limit};
   host.running.insert(std::ranges::upper_bound(host.running, running.until, {}, &Host::Running::until), running);
 }

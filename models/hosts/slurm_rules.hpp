@@ -34,7 +34,6 @@ struct Host {
   size_t pool = 0;
   Resources free;
   std::vector<Running> running;
-  bool asleep = false;  // powered down, and used only if no other will do
 };
 
 // Indices into the queue and the hosts.

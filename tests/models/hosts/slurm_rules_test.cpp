@@ -50,10 +50,8 @@ TEST_CASE("a Slurm pass looks no deeper than it is told") {
   CHECK(backfill_of(queue, {host(0)}, {minutes(1440), minutes(1), 2}).size() == 2);
 }
 
-TEST_CASE("Slurm packs jobs, and wakes a node only when it must") {
+TEST_CASE("Slurm takes the fullest node that a job fits on") {
   CHECK(main_of({job(2), job(2), job(2)}, {host(0), host(5), host(7)}) == Starts{{0, 1}, {1, 0}, {2, 0}});
-  const Host small_and_asleep{.free = cpus(4), .asleep = true};
-  CHECK(main_of({job(4), job(4), job(4)}, {small_and_asleep, host(0)}) == Starts{{0, 1}, {1, 1}, {2, 0}});
 }
 
 TEST_CASE("backfill starts a later job only if its limit ends before the blocked job's turn") {
