@@ -1,21 +1,108 @@
-#include "analysis/report/search_json.hpp"
-#include "analysis/report/search_reports.hpp"
-#include "analysis/report/sweep_summary.hpp"
-#include "cli/options.hpp"
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "analysis/shards/files.hpp"
+#include "analysis/shards/jobs.hpp"
+#include "analysis/shards/resume.hpp"
+#include "cli/sweep_output.hpp"
+#include "io/counted.hpp"
+#include "io/error.hpp"
+#include "io/file.hpp"
+#include "io/read_log.hpp"
 
 namespace cli {
+namespace {
+
+// Not the empty text, so that an unset variable in `--shard "$PART"` is an error rather than the whole sweep.
+constexpr std::string_view every_shard = "all";
+
+struct Arguments {
+  ScenarioOptions scenario;
+  analysis::RunOptions run;
+  SweepOutput output;
+  std::vector<std::string> axes;
+  std::vector<std::string> metrics;
+  std::string out;
+  std::string shard{every_shard};
+  std::string emit;
+  int shards = 0;
+  int cpus = 1;
+  std::string image;
+
+  bool sharded() const { return shard != every_shard; }
+};
+
+void check(const Arguments& given) {
+  const auto refuse_if = [](bool wrong, const char* text) {
+    if (wrong) throw io::InputError(text);
+  };
+  const bool emits = !given.emit.empty();
+  const bool kubernetes = given.emit == "kubernetes";
+  const bool formats = given.output.format != "table" && (emits || given.output.format != "json");
+  refuse_if(emits && given.sharded(), "--shard: is for one shard, and --emit is for all; give --shards N instead");
+  refuse_if((emits || given.sharded()) && (formats || !given.output.report.empty()),
+            "--format and --report are for the whole sweep; give them to `spawncast merge`");
+  refuse_if(!emits && (given.shards != 0 || given.cpus != 1),
+            "--shards and --cpus go with --emit; to run one shard here, give --shard I/N");
+  refuse_if(emits && given.shards == 0, "--emit: needs --shards N, the number of tasks or pods");
+  refuse_if(given.emit == "slurm" && given.out.empty(), "--emit slurm: needs --out, a folder that every node sees");
+  refuse_if(kubernetes && !given.out.empty(), "--out: is not used by --emit kubernetes, whose shards go to a volume");
+  refuse_if(kubernetes && given.image.empty(), "--emit kubernetes: needs --image, an image that holds spawncast");
+  refuse_if(!kubernetes && !given.image.empty(), "--image: goes with --emit kubernetes");
+}
+
+using Files = std::map<std::string, std::string>;
+
+// Checking every point reads every file that the sweep depends on.
+analysis::Sweep plan(const Arguments& given, Files& files) {
+  const io::ReadLog log([&](const std::string& path, std::string_view bytes) { files.emplace(path, bytes); });
+  const analysis::Study study = given.scenario.load();
+  std::vector<analysis::Axis> axes;
+  axes.reserve(given.axes.size());
+  for (const std::string& text : given.axes) axes.push_back(analysis::Axis::parse(text, study));
+  return {study, axes, given.run, comma_separated(given.metrics)};
+}
+
+void emit(const Arguments& given, const analysis::Sweep& sweep, const analysis::ShardedJob& job) {
+  if (job.shards > sweep.size()) {
+    throw io::InputError(fmt::format("--shards {}: the sweep has only {}; ask for no more shards than that", job.shards,
+                                     io::counted(sweep.size(), "point")));
+  }
+  std::vector<std::string> warnings;
+  print(given.emit == "slurm" ? slurm_script(job, given.out) : kubernetes_manifest(job, given.image, warnings));
+  for (const std::string& warning : warnings) warn(warning);
+}
+
+void run(const Arguments& given, const analysis::Sweep& sweep, const analysis::SweepIdentity& identity) {
+  const auto number = given.sharded() ? analysis::ShardNumber::parse(given.shard) : analysis::ShardNumber();
+  const std::filesystem::path out = given.out;
+  std::optional<analysis::SweepFolder> folder;
+  if (!out.empty()) folder.emplace(out, identity);
+  auto points = run_shard(sweep, number, folder, [](const std::string& text) { fmt::print(stderr, "{}\n", text); });
+  if (!given.sharded()) {
+    const analysis::SweepResult result = assemble(sweep.outline(), std::move(points));
+    given.output.deliver(result, this_command());
+    if (folder) io::write_file(out / "result.json", this_command().added_to(json_text(result)));
+    return;
+  }
+  const std::string text = analysis::shard_text({number, identity, command_line(), sweep.outline(), std::move(points)});
+  if (folder) {
+    io::write_file(out / number.file_name(), text);
+  } else {
+    print(text);
+  }
+}
+
+}  // namespace
 
 void define_sweep(Command& command) {
-  struct Arguments {
-    ScenarioOptions scenario;
-    analysis::RunOptions run;
-    OutputOptions output;
-    std::vector<std::string> axes;
-    std::vector<std::string> metrics;
-  };
   const auto arguments = std::make_shared<Arguments>();
-  command.describe("Run a scenario for every combination of some values, with the same users in each.",
-                   "spawncast sweep openshift-ai-300 --vary users=100..300:100 --vary platform.poll_interval=5s,30s");
+  command.describe(
+      "Run a scenario for every combination of some values, with the same users in each.",
+      "spawncast sweep openshift-ai-300 --vary users=100..300:100 --vary platform.poll_interval=5s,30s\n"
+      "  spawncast sweep openshift-ai-300 --vary users=100..800:100 --shard 2/4 --out shards\n"
+      "  spawncast sweep openshift-ai-300 --vary users=100..800:100 --emit slurm --shards 4 --out shards > sweep.sh");
   arguments->scenario.add_to(command);
   command
       .option("--vary", arguments->axes,
@@ -24,18 +111,28 @@ void define_sweep(Command& command) {
       .required();
   command.option("--metrics", arguments->metrics, "A,B: the table's columns; JSON and CSV have every metric");
   add_run_options(command, arguments->run);
-  arguments->output.add_to(command, {"table", "json", "markdown", "csv"});
-  arguments->output.add_report_to(command);
+  arguments->output.add_to(command);
+  command.option("--out", arguments->out, "A folder that keeps each finished point; the same command resumes from it");
+  command.option("--shard", arguments->shard, "I/N: run share I of N, counted from 1, for `spawncast merge`");
+  command.option("--emit", arguments->emit, "Simulate nothing; print an array script or a Job that runs the shards")
+      .one_of({"slurm", "kubernetes"});
+  command.option("--shards", arguments->shards, "With --emit: how many").between(1, analysis::most_sweep_points);
+  command.option("--cpus", arguments->cpus, "With --emit: the cores of each shard").between(1, 512);
+  command.option("--image", arguments->image, "With --emit kubernetes: an image that holds spawncast");
   command.action = [arguments] {
-    const analysis::Study study = arguments->scenario.load();
-    std::vector<analysis::Axis> axes;
-    axes.reserve(arguments->axes.size());
-    for (const std::string& text : arguments->axes) axes.push_back(analysis::Axis::parse(text, study));
-    const analysis::SweepResult result = sweep(study, axes, arguments->run, comma_separated(arguments->metrics));
-    arguments->output.deliver({.json = [&] { return json_text(result); },
-                               .summary = [&] { return summarize_sweep(result); },
-                               .report = [&] { return report_sweep(result); },
-                               .csv = [&] { return sweep_csv(result); }});
+    const Arguments& given = *arguments;
+    check(given);
+    Files files;
+    const analysis::Sweep sweep = plan(given, files);
+    const auto identity =
+        analysis::SweepIdentity::of(sweep.outline(), given.scenario.overlays, given.scenario.assignments, files);
+    if (given.emit.empty()) {
+      files.clear();
+      run(given, sweep, identity);
+    } else {
+      emit(given, sweep,
+           {arguments_that_matter(), files, identity.digest(), static_cast<size_t>(given.shards), given.cpus});
+    }
     return fine;
   };
 }

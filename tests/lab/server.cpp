@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <sstream>
 #include <thread>
 
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace test {
 namespace {
@@ -59,6 +61,13 @@ bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit) 
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   return true;
+}
+
+std::string folder_on_path(const std::string& program) {
+  for (const std::string& folder : io::split(std::getenv("PATH"), ':')) {
+    if (std::filesystem::exists(std::filesystem::path(folder) / program)) return folder;
+  }
+  return "";
 }
 
 std::string output_of(const std::vector<std::string>& words) {

@@ -34,6 +34,9 @@ std::vector<int> free_ports(size_t count);
 // Asks again and again. False if the time ran out first.
 bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit = std::chrono::seconds(60));
 
+// The first folder on PATH that holds the program; empty if none does.
+std::string folder_on_path(const std::string& program);
+
 // What the program printed. Throws if it failed.
 std::string output_of(const std::vector<std::string>& words);
 

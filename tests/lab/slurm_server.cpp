@@ -16,10 +16,9 @@ namespace fs = std::filesystem;
 
 // The `usr` of the packages, whether they are installed or only unpacked.
 fs::path prefix() {
-  for (const std::string& folder : io::split(std::getenv("PATH"), ':')) {
-    if (fs::exists(folder + "/slurmstepd-wlm")) return fs::canonical(folder).parent_path();
-  }
-  throw std::runtime_error("Slurm is not on PATH; run these tests with ./setup test-lab");
+  const std::string folder = folder_on_path("slurmstepd-wlm");
+  if (folder.empty()) throw std::runtime_error("Slurm is not on PATH; run these tests with ./setup test-lab");
+  return fs::canonical(folder).parent_path();
 }
 
 std::string plugin_folder() {

@@ -1,0 +1,75 @@
+#include "analysis/shards/resume.hpp"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "analysis/shards/files.hpp"
+#include "io/counted.hpp"
+#include "io/error.hpp"
+#include "io/file.hpp"
+
+namespace analysis {
+
+namespace fs = std::filesystem;
+
+SweepFolder::SweepFolder(std::string path, SweepIdentity identity)
+    : path_(std::move(path)), identity_(std::move(identity)) {
+  const auto require_ours = [&](const SweepIdentity& held) {
+    if (held == identity_) return;
+    throw io::InputError(fmt::format("{}: holds another sweep, in which {}. Choose another folder, or remove this one",
+                                     path_, held.differences_from(identity_)));
+  };
+  const fs::path record = fs::path(path_) / "points/sweep.json";
+  std::error_code ignored;
+  if (fs::exists(record, ignored)) {
+    require_ours(read_identity(record));
+    return;
+  }
+  if (fs::exists(path_, ignored)) {  // it may hold shards that were copied without their points
+    for (const std::string& file : shard_files_in(path_)) require_ours(read_shard(file).identity);
+  }
+  io::write_file(record, identity_text(identity_));
+}
+
+std::string SweepFolder::path_of(size_t index) const {
+  return fs::path(path_) / fmt::format("points/{}.json", index + 1);
+}
+
+std::vector<SweepPoint> SweepFolder::finished(const std::vector<size_t>& indices,
+                                              std::vector<std::string>& warnings) const {
+  std::vector<SweepPoint> points;
+  for (const size_t index : indices) {
+    if (!fs::exists(path_of(index))) continue;
+    try {
+      points.push_back(read_point(path_of(index), index, identity_));
+    } catch (const io::InputError& error) {
+      warnings.emplace_back(error.what());
+      fs::remove(path_of(index));
+    }
+  }
+  return points;
+}
+
+void SweepFolder::keep(const SweepPoint& point) const {
+  io::write_file(path_of(point.index), point_text(point, identity_));
+}
+
+std::vector<SweepPoint> run_shard(const Sweep& sweep, ShardNumber number, const std::optional<SweepFolder>& folder,
+                                  const std::function<void(const std::string&)>& tell) {
+  std::vector<size_t> wanted = sweep.dealt(number.index - 1, number.count);
+  std::vector<std::string> warnings;
+  std::vector<SweepPoint> points = folder ? folder->finished(wanted, warnings) : std::vector<SweepPoint>();
+  for (const std::string& warning : warnings) tell("warning: " + warning);
+  if (!points.empty())
+    tell(fmt::format("Resuming with {} of {} finished.", points.size(), io::counted(wanted.size(), "point")));
+  for (const SweepPoint& point : points) std::erase(wanted, point.index);
+  sweep.run(wanted, [&](SweepPoint point) {
+    if (folder) folder->keep(point);
+    points.push_back(std::move(point));
+  });
+  std::ranges::sort(points, {}, &SweepPoint::index);
+  return points;
+}
+
+}  // namespace analysis
