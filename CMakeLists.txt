@@ -21,6 +21,10 @@ endif()
 # Fused multiply-add would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${SPAWNCAST_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # These misfire on functions that take a string and return a reference, and on moving a std::variant.
+  add_compile_options(-Wno-dangling-reference -Wno-maybe-uninitialized)
+endif()
 if(SPAWNCAST_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
   # GCC's flow warnings misfire inside the standard library once it is instrumented.
@@ -32,6 +36,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SIMGRID REQUIRED IMPORTED_TARGET simgrid)
+if(SIMGRID_VERSION VERSION_GREATER_EQUAL 4)
+  add_compile_options(-Wno-deprecated-declarations)  # 3.32 has only the names that 4.0 deprecates
+endif()
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-cpp)
 find_package(CURL REQUIRED)

@@ -60,7 +60,7 @@ LinkSolver::LinkSolver(const std::vector<Bandwidth>& links, const std::vector<st
   add_host({});
   zone->seal();
   state_->engine.seal_platform();
-  s4u::Activity::on_completion_cb([this](const s4u::Activity& activity) {
+  s4u::Comm::on_completion_cb([this](const s4u::Activity& activity) {
     if (const auto found = state_->in_flight.extract(&activity)) found.mapped()();
   });
 }

@@ -51,6 +51,7 @@ SavedResult open_saved(const std::string& path) {
   SavedResult saved{io::read_file(path)};
   const StoredKind kind{"a result", "save a result with --format json", result_format};
   kind.open(saved.json, path, [&](const Json& json) {
+    if (json["command"] == "shard") throw io::InputError(path + ": is a shard; give them all to `spawncast merge`");
     const auto found = shows().find(json["command"]);
     if (found == shows().end())
       throw io::InputError(

@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(Shards, "merged shards give a local sweep's bytes in every for
 
 TEST_CASE_FIXTURE(Shards, "so do shards with users who never get in, unknown metrics and warnings") {
   arguments = {"sweep",          "jupyterhub-class",
-               "--set",          "users.students.count=5",
+               "--set",          "users.students={count: 5, limits: null}",
                "--set",          "objectives.time_to_ready.p90=<= 1m",
                "--vary",         "users.students.requests.memory=1Gi,9000Gi",
                "--vary",         "cluster.pools.extra={cpu: 2, memory: 8Gi, min: 1},null",
