@@ -29,8 +29,9 @@ void declare_usage(Section& section, UsageConfig& usage, const NotebookPodConfig
                  .fallback = "1",
                  .most = 4096,
                  .positive = true});
-  if (!section.has("cpu")) usage.cpu.shape = sim::Shape::constant(pod.thread_cpu.value * threads);
-  if (section.sound() && threads > 1 && (section.has("cpu") || pod.thread_cpu.value == 0))
+  const bool own_cpu = usage.uses_cpu();  // a resolved scenario spells out the default of 0
+  if (!own_cpu) usage.cpu.shape = sim::Shape::constant(pod.thread_cpu.value * threads);
+  if (section.sound() && threads > 1 && (own_cpu || pod.thread_cpu.value == 0))
     section.reject("threads", "has no effect beside cpu, or without platform.pod.thread_cpu; give only cpu");
   section.field("idle_cpu", usage.idle_cpu, {"CPU between bursts.", "3m", "idle notebooks in Red Hat's 300-user test"});
   section.field("memory", usage.memory, {"Memory in use; drawn for each session.", "0"});
