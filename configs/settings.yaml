@@ -1,5 +1,5 @@
 # Where the real system keeps what `size` changes, by preset and then by scenario key; * is any name.
-# A platform's entry wins over a cluster's, and that over the one under `kubernetes`. A map holds Helm values:
+# A platform's entry wins over a cluster's, and that over its manager's. A map holds Helm values:
 # $value is the key's new value, and for placeholders $most is their largest count and $cpu and $memory their size.
 kubernetes:
   cluster.control_plane.type: the control-plane machines
@@ -26,6 +26,12 @@ kubernetes:
   platform.controllers.*.workers: the controller's MaxConcurrentReconciles
   platform.pod.do_not_disrupt: >-
     pod annotation cluster-autoscaler.kubernetes.io/safe-to-evict: "false", or karpenter.sh/do-not-disrupt: "true"
+balancer:
+  cluster.pools.*.type: the servers' machine type
+  cluster.pools.*.min: the number of servers
+slurm:
+  cluster.pools.*.type: the compute nodes' machine type
+  cluster.pools.*.min: the number of nodes under NodeName in slurm.conf
 openshift:
   cluster.control_plane.type: install-config.yaml controlPlane.platform, or the ControlPlaneMachineSet
   cluster.pools.*.type: MachineSet spec.template.spec.providerSpec

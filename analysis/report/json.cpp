@@ -217,7 +217,8 @@ void from_json(const Json& json, Result& result) {
     if (entry.key() != "time") result.timeline.series.push_back({entry.key(), entry.value()});
     if (entry.value().size() != result.timeline.times.size()) throw models::ValueError("the timeline is ragged");
   }
-  if (!result.metrics[fmt::format("control_plane.nodes.{}.idle_cores.min", result.control_plane.max)].interval)
+  if (result.control_plane.max != 0 &&
+      !result.metrics[fmt::format("control_plane.nodes.{}.idle_cores.min", result.control_plane.max)].interval)
     throw models::ValueError("a control-plane node has no metrics");
   read_visits(json.at("users"), result);
 }

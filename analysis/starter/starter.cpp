@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/study/study.hpp"
+#include "analysis/study/load.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "models/hosts/slurm.hpp"
 
 namespace analysis {
 namespace {
@@ -28,8 +29,7 @@ cluster:
   pools:
     notebooks:
       type: {type}  # seats {seats} of these notebooks; see `spawncast explain machines`, or give cpu and memory
-      min: {min}  # seats everyone, with a node to spare. Lower it to see what waiting for new nodes does
-      max: {max}  # above min, the autoscaler adds nodes
+{size}
   # quota: {{cpu: 500}}  # the cloud account's limit on workers
 
 images:
@@ -40,13 +40,32 @@ users:
     count: {users}
     arrival: {{within: {within}}}  # each at a random time; or {{every: 3s}}, or {{trace: starts.csv}}
     image: notebook
-    requests: {{memory: {memory}}}  # set aside for each; add cpu if your platform requests it
+{needs}
     session: 1h  # a guess; any duration may be a distribution, such as {{uniform: [30m, 2h]}}
     # first_time: 100%  # the share who are new, and need a volume made
 
 objectives:  # guesses: put your own. `run` exits with 3 if one is missed
   time_to_ready.p90: "<= 5m"  # from the first click to a usable notebook
   users.failed: "<= 0"
+{more})";
+
+constexpr const char* autoscaled_size =
+    R"(      min: {}  # seats everyone, with a node to spare. Lower it to see what waiting for new nodes does
+      max: {}  # above min, the autoscaler adds nodes)";
+
+constexpr const char* crowding_objective =
+    R"(  usage.out_of_memory: "<= 0"  # nobody queues on plain servers; sessions are killed instead
+)";
+
+constexpr const char* team_questions = R"(
+sizing:
+  team:  # `size` chooses the simplest architecture for this team, now and doubled
+    workflows: settled  # or changing, which adds a margin
+    # peak: 20  # most people at work at once; with it, a working day replaces arrival and session
+    # average: 12
+    # uptime: 99.9%
+    # growth: 50%
+    # existing: [kubernetes, slurm]  # clusters that you run already
 )";
 
 struct Pool {
@@ -55,32 +74,62 @@ struct Pool {
   int64_t nodes = 1;
 };
 
-std::string text_of(const StarterRequest& request, const Pool& pool) {
+// What the presets make of a scenario.
+struct Kind {
+  models::HostsConfig hosts;
+  bool has_architectures = false;
+};
+
+std::string text_of(const StarterRequest& request, const Kind& kind, const Pool& pool) {
   using fmt::arg;
+  const bool reserves = kind.hosts.reserves();
+  const std::string size =
+      reserves ? fmt::format(fmt::runtime(autoscaled_size), pool.nodes, pool.nodes + (pool.nodes + 3) / 4)
+               : fmt::format("      min: {}  # enough for what they use on average", pool.nodes);
+  const std::string needs =
+      reserves
+          ? fmt::format("    requests: {{memory: {}}}  # set aside for each; add cpu if your platform requests it",
+                        request.memory)
+          : fmt::format("    usage: {{memory: {}}}  # what each really uses; see also cpu, threads, working and idle",
+                        request.memory);
+  const std::string more =
+      std::string(reserves ? "" : crowding_objective) + (kind.has_architectures ? team_questions : "");
   const auto presets = [](const char* section) {
     return fmt::to_string(fmt::join(models::Layers::presets(section), ", "));
   };
   return fmt::format(fmt::runtime(text), arg("schema", schema_file), arg("users", request.users),
-                     arg("within", request.within), arg("memory", request.memory), arg("platform", request.platform),
+                     arg("within", request.within), arg("needs", needs), arg("platform", request.platform),
                      arg("platforms", presets("platform")), arg("cluster", request.cluster),
                      arg("clusters", presets("cluster")), arg("type", pool.machine->type), arg("seats", pool.seats),
-                     arg("min", pool.nodes), arg("max", pool.nodes + (pool.nodes + 3) / 4));
+                     arg("size", size), arg("more", more));
 }
 
-models::Scenario scenario_of(const StarterRequest& request, const Pool& pool) {
+Study study_of(const StarterRequest& request, const Kind& kind, const Pool& pool) {
   models::Layers layers;
-  layers.add({"init", "", io::parse_yaml(text_of(request, pool), "init")});
-  return Study::load("init", layers).scenario;
+  layers.add({"init", "", io::parse_yaml(text_of(request, kind, pool), "init")});
+  return Study::load("init", layers);
+}
+
+// From a scenario of one large machine, which suits every preset.
+Kind kind_of(const StarterRequest& request) {
+  const auto& catalogue = models::machine_catalogue();
+  const models::Machine& largest = *std::ranges::max_element(catalogue, {}, &models::Machine::cpu);
+  const Study study = study_of(request, {{.manager = models::HostsConfig::Manager::balancer}}, {&largest});
+  return {study.scenario.cluster.hosts, !study.sizing.architectures.empty()};
 }
 
 // The platform's own pods are spread first, so each node loses its share of them before notebooks are seated.
-std::optional<Pool> pool_of(const StarterRequest& request, const models::Machine& machine) {
+std::optional<Pool> pool_of(const StarterRequest& request, const Kind& kind, const models::Machine& machine) {
   constexpr int64_t most_nodes = 10000;
-  const models::Scenario scenario = scenario_of(request, {&machine});
-  const Resources notebook = scenario.groups.front().largest_pod().requests;
-  const Resources room = scenario.cluster.pools.front().room();
+  const models::Scenario scenario = study_of(request, kind, {&machine}).scenario;
+  const models::GroupConfig& group = scenario.groups.front();
+  Resources notebook = group.largest_pod().requests;
+  if (!kind.hosts.reserves()) notebook += Resources::of(mean_cpu_of(group.usage), group.usage.memory.mean());
+  if (kind.hosts.manager == models::HostsConfig::Manager::slurm) notebook = models::allocation_of(group.largest_pod());
+  const Resources room = scenario.cluster.pools[models::index_of("notebooks", names_of(scenario.cluster.pools))].room();
   const int64_t seats = seats_in(room, notebook).count;
-  if (seats == 0) return std::nullopt;
+  if (kind.hosts.is_single_server() && seats >= request.users) return Pool{&machine, seats, 1};
+  if (seats == 0 || kind.hosts.is_single_server()) return std::nullopt;
   const int64_t standing = int64_t{scenario.platform.pods_per_user} * request.users;
   for (int64_t nodes = (request.users + seats - 1) / seats; nodes < most_nodes; ++nodes) {
     Resources left = room;
@@ -117,19 +166,25 @@ std::string starter_scenario(StarterRequest request) {
   if (request.cluster.empty()) request.cluster = usual_cluster(request.platform);
   const std::string provider = request.cluster == "gke" ? "gcp" : "aws";
   const auto price = [](const Pool& pool) { return *pool.machine->price * static_cast<double>(pool.nodes); };
+  const Kind kind = kind_of(request);
   std::optional<Pool> best;
   for (const models::Machine& machine : models::machine_catalogue()) {
     // On smaller machines the system takes most of the room.
     if (machine.provider != provider || machine.gpus > 0 || !machine.price || machine.cpu.value < 4) continue;
-    const auto pool = pool_of(request, machine);
+    const auto pool = pool_of(request, kind, machine);
     if (pool && (!best || price(*pool) < price(*best))) best = pool;
+  }
+  if (!best && kind.hosts.is_single_server()) {
+    throw io::InputError(
+        fmt::format("no catalogue machine carries {} sessions of {} alone; try --cluster load-balanced", request.users,
+                    request.memory));
   }
   if (!best) {
     throw io::InputError(fmt::format(
         "no pool of a catalogue machine seats {} notebooks of {}; ask for less, then edit the pool's cpu and memory",
         request.users, request.memory));
   }
-  return text_of(request, *best);
+  return text_of(request, kind, *best);
 }
 
 }  // namespace analysis

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/metrics/recorder.hpp"
+#include "analysis/study/crowding.hpp"
 #include "analysis/study/workload_bottleneck.hpp"
 
 namespace analysis {
@@ -253,11 +254,10 @@ class Diagnosis {
       return because("cutoff", "Nothing queued, but users' patience or the run's cut-off ended before a start did");
     }
     if (value("usage.out_of_memory") >= 0.5)
-      return because("memory", fmt::format("Starts were smooth, but {} ran out of memory",
-                                           counted("usage.out_of_memory", "session")));
-    if (value("usage.slowdown.mean") > 1.2)
-      return because("cpu", fmt::format("Starts were smooth, but crowded nodes made work take {:.1f} times as long",
-                                        value("usage.slowdown.mean")));
+      return because("memory", "Starts were smooth, but " + killed_for_memory(scenario_, metrics_));
+    // On plain servers this is the only sign of overload, so a little counts.
+    if (value("usage.slowdown.mean") > (scenario_.cluster.hosts.reserves() ? 1.2 : 1.05))
+      return because("cpu", "Starts were smooth, but " + slowed_by_neighbours(metrics_));
     if (value("usage.home_write.max") > 60)
       return because("shared_home", fmt::format("Starts were smooth, but writes to the shared home took up to {}",
                                                 time_text(value("usage.home_write.max"))));

@@ -49,6 +49,8 @@ Rush rush_of(const models::GroupConfig& group) {
     for (const models::Arrival& row : *arrival.trace) total += row.session.value_or(rush.session);
     rush.session = total * (1 / static_cast<double>(arrival.trace->size()));
   }
+  rush.users *= group.sessions;
+  rush.most *= group.sessions;
   return rush;
 }
 
@@ -69,6 +71,7 @@ EnvelopeSum notebooks_at_once(const models::Scenario& scenario) {
   sum.working = fmt::to_string(fmt::join(terms, " + "));
   sum.gap = "Arrivals and sessions vary, and some users may never get in.";
   if (scenario.groups.size() > 1) sum.gap += " Groups need not peak together.";
+  if (scenario.platform.culler.suspends) sum.gap += " Suspended sessions are not running.";
   if (abandoned) sum.gap += " Abandoned servers run until they are culled.";
   return sum;
 }
@@ -147,6 +150,7 @@ std::optional<EnvelopeSum> waiting_for_nodes(const models::Scenario& scenario, c
 
 std::vector<EnvelopeSum> envelope_sums(const models::Scenario& scenario) {
   std::vector<EnvelopeSum> sums{notebooks_at_once(scenario)};
+  if (!scenario.cluster.hosts.reserves()) return sums;
   const std::vector<Demand> demand = demand_by_pool(scenario);
   for (size_t i = 0; i < demand.size(); ++i) {
     if (demand[i].machines > 0) sums.push_back(nodes_in(scenario, i, demand[i]));

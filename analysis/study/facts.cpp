@@ -34,7 +34,7 @@ void add_facts(const Study& study, Result& result) {
     const auto seats = scenario.seats(result.pools.size());
     MachineFacts& facts = result.pools.emplace_back(facts_of(
         study, pool.name, models::join_key({"cluster", "pools", pool.name}), pool.machine, pool.min, pool.max));
-    if (seats) facts.seat_limit = name_of(seats->limit);
+    if (seats && scenario.cluster.hosts.reserves()) facts.seat_limit = name_of(seats->limit);
     for (const auto& change : pool.schedule) facts.fewest = std::min(facts.fewest, change.second);
   }
   const auto plain = [](std::optional<sim::Cores> cores) { return cores ? std::optional(cores->value) : std::nullopt; };

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "analysis/study/load.hpp"
+#include "analysis/study/relief.hpp"
+
 namespace analysis {
 namespace {
 
@@ -14,6 +17,7 @@ class Survey {
 
   std::vector<Margin> all() && {
     seats();
+    crowding();
     pools();
     replicas();
     if (scenario_.registered_users() > 0) spawner();
@@ -33,7 +37,7 @@ class Survey {
 
   // Seats can be counted only if all notebooks are alike, and users have no other pods that take the same room.
   void seats() {
-    if (scenario_.groups.empty() || !scenario_.workloads.empty()) return;
+    if (scenario_.groups.empty() || !scenario_.workloads.empty() || !scenario_.cluster.hosts.reserves()) return;
     const models::PodSpec& first = scenario_.groups.front().profiles.front().spec;
     for (const models::GroupConfig& group : scenario_.groups) {
       for (const models::ProfileConfig& profile : group.profiles) {
@@ -48,6 +52,33 @@ class Survey {
         total += static_cast<double>(each->count) * scenario_.cluster.pools[i].max;
     }
     rows_.push_back({"Notebook seats", count, peak("users.peak_concurrent"), total, "enforced", "cluster.pools"});
+  }
+
+  // Plain servers have no seats. What runs out there is what sessions use, here at its mean and evenly spread.
+  void crowding() {
+    const double all = sessions_of(scenario_);
+    const Value sessions = peak("users.peak_concurrent");
+    if (scenario_.cluster.hosts.reserves() || all == 0 || !sessions) return;
+    sim::Cores cpu;
+    sim::Bytes memory;
+    for (const models::GroupConfig& group : scenario_.groups) {
+      const double running = *sessions * group.count * group.sessions / all;
+      if (group.usage.uses_cpu()) cpu += mean_cpu_of(group.usage) * running;
+      memory += group.usage.memory.mean() * running;
+    }
+    sim::Cores cpu_room;
+    sim::Bytes memory_room;
+    for (size_t i = 0; i < scenario_.cluster.pools.size(); ++i) {
+      const models::PoolConfig& pool = scenario_.cluster.pools[i];
+      const double nodes = seats_users(scenario_, i) ? peak_nodes(pool).value_or(0) : 0;
+      cpu_room += pool.allocatable.cpu() * nodes;
+      memory_room += pool.room().memory() * nodes;
+    }
+    const auto add = [&](const char* what, models::Unit unit, double used, double room) {
+      rows_.push_back({what, unit, used > 0 ? Value(used) : Value(), room, "physical", "cluster.pools"});
+    };
+    add("CPU, with each session at its mean", cores, cpu.value, cpu_room.value);
+    add("Memory, with each session at its mean", bytes, memory.value, memory_room.value);
   }
 
   void pools() {
@@ -94,6 +125,7 @@ class Survey {
 
   void control_plane() {
     const models::ControlPlaneConfig& config = scenario_.cluster.control_plane;
+    if (config.count == 0) return;
     const double each = config.machine.cpu.value;
     const bool managed = config.machine.provider == "managed";
     const auto idle = metrics_["control_plane.idle_cores.min"].interval;

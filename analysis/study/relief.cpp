@@ -18,6 +18,7 @@ class Reliever {
   std::string change(const std::string& kind, const std::string& subject) {
     if (kind == "seats") return more_nodes(subject);
     if (kind == "node_boot" || kind == "image_pull") return warm_nodes();
+    if ((kind == "cpu" || kind == "memory") && !scenario_.cluster.hosts.reserves()) return larger_servers(kind);
     if (kind == "service") return more_replicas(subject);
     if (kind == "control_plane") {
       const double cores = std::min(scenario_.cluster.control_plane.machine.cpu.value * factor_, 4096.0);
@@ -76,6 +77,21 @@ class Reliever {
       if (name.empty() ? seats_users(scenario_, i) : pool.name == name) set_max(pool, pool.max * factor_);
     }
     return "more nodes";
+  }
+
+  // `resource` is cpu or memory. Under a balancer more servers may not be shared evenly, and one alone can have no
+  // more.
+  std::string larger_servers(const std::string& resource) {
+    const bool cpu = resource == "cpu";
+    for (size_t i = 0; i < scenario_.cluster.pools.size(); ++i) {
+      const models::PoolConfig& pool = scenario_.cluster.pools[i];
+      if (!seats_users(scenario_, i)) continue;
+      const double amount = cpu ? std::min(pool.machine.cpu.value * factor_, 4096.0)
+                                : std::min(pool.machine.memory.value * factor_, 0x1p46);
+      overlay_.set({"cluster", "pools", pool.name, resource},
+                   write_value(amount, cpu ? models::Unit::cores : models::Unit::bytes));
+    }
+    return cpu ? "servers with more CPUs" : "servers with more memory";
   }
 
   std::string warm_nodes() {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/study/crowding.hpp"
 #include "analysis/study/load.hpp"
 #include "io/error.hpp"
 
@@ -42,6 +43,9 @@ Bottleneck Trial::blame(const Objective& missed) const {
   const std::string reached = fmt::format("{} reached {}.", metric.name, metric.text());
   if (path[0] == "control_plane") return {"control_plane", "", reached};
   if (path[0] == "services") return {"service", path[1], reached};
+  if (metric.name == "usage.out_of_memory") return {"memory", "", killed_for_memory(study.scenario, metrics) + '.'};
+  if (metric.name.starts_with("usage.slowdown"))
+    return {"cpu", "", "On average, " + slowed_by_neighbours(metrics) + '.'};
   if (limits_spending(missed)) return {"spending", "", reached};
   // The runs that miss say more than the mean of all.
   std::vector<Replication> worst;

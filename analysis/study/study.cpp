@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/hosts/warnings.hpp"
+
 namespace analysis {
 namespace {
 
@@ -58,7 +60,7 @@ models::ParameterTable Study::format() {
 }
 
 std::vector<std::string> Study::warnings() const {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = models::hosts_warnings(scenario);
   for (const models::GroupConfig& group : scenario.groups) {
     for (const std::string& caveat : group.arrival.caveats)
       warnings.push_back(fmt::format("users.{}: {}", group.name, caveat));

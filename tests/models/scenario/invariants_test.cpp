@@ -13,17 +13,26 @@ std::string one_of(const std::vector<std::string>& choices) {
 }
 
 std::string random_scenario() {
-  const int min = between(0, 3);
+  const std::string cluster = one_of(models::Layers::presets("cluster"));
+  const bool alone = cluster == "single-server";
+  const bool kubernetes = !alone && cluster != "load-balanced" && cluster != "slurm";
+  std::vector<std::string> platforms = models::Layers::presets("platform");
+  // OpenShift's sign-in runs on its control plane.
+  if (!kubernetes) std::erase_if(platforms, [](const std::string& name) { return name.starts_with("openshift"); });
+  const int min = between(0, alone ? 1 : 3);
   std::string text = fmt::format("platform: {{preset: {}}}\nimages: {{own: {{size: {}MB, layers: {}}}}}\n",
-                                 one_of(models::Layers::presets("platform")), between(1, 4000), between(1, 4));
-  text +=
-      fmt::format("cluster:\n  preset: {}\n  control_plane: {{count: {}, cpu: {}}}\n  quota: {{nodes: {}}}\n  pools:\n",
-                  one_of(models::Layers::presets("cluster")), between(1, 3), between(1, 8), between(0, 12));
-  text += fmt::format("    a: {{type: {}, min: {}, max: {}, warm: {}}}\n",
-                      one_of({"m6i.xlarge", "n2-highmem-8", "r5.2xlarge"}), min, min + between(0, 4),
+                                 one_of(platforms), between(1, 4000), between(1, 4));
+  // Some presets have supporting machines, which the quota counts too.
+  text += fmt::format("cluster:\n  preset: {}\n  control_plane: {{count: {}, cpu: {}}}\n  quota: {{nodes: {}}}\n",
+                      cluster, kubernetes ? between(1, 3) : 0, between(1, 8), between(0, 16));
+  if (cluster == "load-balanced")
+    text += fmt::format("  balancer: {{method: {}}}\n", one_of({"sessions", "system-load", "user-hash"}));
+  if (cluster == "slurm") text += fmt::format("  slurm: {{partitions: {{all: {{max_time: {}m}}}}}}\n", between(1, 90));
+  text += fmt::format("  pools:\n    a: {{type: {}, min: {}, max: {}, warm: {}}}\n",
+                      one_of({"m6i.xlarge", "n2-highmem-8", "r5.2xlarge"}), min, alone ? 1 : min + between(0, 4),
                       one_of({"true", "false"}));
-  text += fmt::format("    b: {{cpu: {}, memory: {}Gi, max: {}, max_volumes: {}}}\n", between(2, 16), between(8, 64),
-                      between(0, 3), between(0, 9));
+  text += fmt::format("    b: {{cpu: {}, memory: {}Gi, max: {}, max_volumes: {}}}\n", between(3, 16), between(8, 64),
+                      alone ? 0 : between(0, 3), between(0, 9));
   text += fmt::format(
       "autoscaling: {{kind: {}, placeholders: {{spare: {{like: g0, count: {}, schedule: {{20m: 0}}}}}}}}\nusers:\n",
       one_of({"cluster-autoscaler", "karpenter"}), between(0, 10));
@@ -66,7 +75,7 @@ void holds_invariants() {
 TEST_CASE("any scenario ends, with each user in one outcome and no limit passed") {
   const auto outcome =
       rc::detail::checkTestable(holds_invariants, rc::detail::TestMetadata{},
-                                rc::detail::TestParams{.seed = 1, .maxSuccess = 150, .disableShrinking = true});
+                                rc::detail::TestParams{.seed = 1, .maxSuccess = 250, .disableShrinking = true});
   std::ostringstream report;
   rc::detail::printResultMessage(outcome, report);
   INFO(report.str());

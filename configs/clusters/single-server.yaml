@@ -1,0 +1,4 @@
+# One Linux server that runs everything.
+extends: [load-balanced]
+cluster:
+  balancer: {method: none}
