@@ -130,6 +130,18 @@ void sized_fields(auto& sized, auto field) {
   field("sensitivity", sized.sensitivity);
 }
 
+void option_fields(auto& option, auto field) {
+  field("name", option.name);
+  field("title", option.title);
+  field("meets", option.meets);
+  field("reason", option.reason);
+  field("machines", option.machines);
+  field("monthly", option.monthly);
+  field("metrics", option.metrics);
+  field("server_loss", option.loss);
+  field("overlay", option.overlay);
+}
+
 void sensitivity_fields(auto& result, auto field) {
   field("met", result.met);
   field("influences", result.influences);
@@ -210,6 +222,9 @@ JSON_THROUGH(FastestArrival, fastest_fields)
 JSON_THROUGH(Influence, influence_fields)
 JSON_THROUGH(Headroom, headroom_fields)
 JSON_THROUGH(Alternative, alternative_fields)
+JSON_FIELDS(ServerLoss, repair_time, interrupted, not_recovered, recovery, availability, uptime)
+JSON_THROUGH(Option, option_fields)
+JSON_FIELDS(Advice, when, team, planned, load, recommended, reason, options)
 
 inline void to_json(Json& json, const DesignCost& cost) {
   json = estimate_json(cost.total);
@@ -300,10 +315,16 @@ void from_json(const Json& json, LimitResult& result) {
 void to_json(Json& json, const SizeResult& result) {
   json = json_envelope("size");
   json["feasible"] = result.feasible();
+  if (!result.advice.empty()) json["advice"] = result.advice;
   size_fields(result, Writer{json});
 }
 
-void from_json(const Json& json, SizeResult& result) { size_fields(result, Reader{json}); }
+void from_json(const Json& json, SizeResult& result) {
+  size_fields(result, Reader{json});
+  if (!json.contains("advice")) return;
+  json.at("advice").get_to(result.advice);
+  if (result.advice.size() != result.designs.size()) throw models::ValueError("advice and designs differ in number");
+}
 
 void to_json(Json& json, const SensitivityResult& result) {
   json = json_envelope("sensitivity");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/report/advice_summary.hpp"
 #include "analysis/report/compare_summary.hpp"
 #include "analysis/report/cost.hpp"
 #include "analysis/report/limit_summary.hpp"
@@ -129,12 +130,16 @@ Document report_size(const SizeResult& result) {
   if (result.designs.empty()) return document;
   const bool several = result.designs.size() > 1;
   add_budget(document, result);
-  if (several) {
-    add_reference_architectures(document, result);
-    add_confidence(document, result);
-  }
-  for (const Sized& sized : result.designs) {
-    if (several) document.add(Document::Heading{sized.load.text(), Document::Rank::part});
+  const bool advised = !result.advice.empty();
+  add_recommendations(document, result);
+  add_grounds(document, result);
+  if (several && !advised) add_reference_architectures(document, result);
+  if (several) add_confidence(document, result);
+  for (size_t i = 0; i < result.designs.size(); ++i) {
+    const Sized& sized = result.designs[i];
+    if (several || advised)
+      document.add(Document::Heading{advised ? heading_of(result.advice[i]) : sized.load.text(), Document::Rank::part});
+    if (advised) add_comparison(document, result.advice[i]);
     add_design_in_full(document, sized);
   }
   const Sized& largest = largest_of(result);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/report/advice_summary.hpp"
 #include "analysis/report/limit_summary.hpp"
 #include "analysis/report/run_summary.hpp"
 #include "analysis/report/sensitivity_summary.hpp"
@@ -15,8 +16,16 @@ using Tone = Document::Tone;
 
 std::string dollars(std::optional<double> amount) { return amount ? show_value(*amount, Unit::dollars) : "unknown"; }
 
+std::string commented(models::Names lines, const io::Node& overlay) {
+  std::string text;
+  for (std::string& line : lines) {
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
+    text += "# " + line + '\n';
+  }
+  return text + io::to_yaml(overlay);
+}
+
 void add_sized(Document& document, const Sized& sized) {
-  document.heading(sized.load.text());
   add_size_verdict(document, sized);
   if (sized.feasible) {
     add_design(document, sized);
@@ -40,7 +49,7 @@ void add_size_verdict(Document& document, const Sized& sized) {
 void add_design(Document& document, const Sized& sized) {
   const DesignFacts& design = sized.design;
   const DesignCost& cost = sized.cost;
-  document.paragraph(sized.result.registered_users == 0
+  document.paragraph(sized.result.registered_users == 0 || design.seats == 0
                          ? fmt::format("This is for pool {}. {}", design.pool, design.warming)
                          : fmt::format("Pool {} seats {} on a node. {}", design.pool, design.seats, design.warming));
   if (!cost.total.interval) {
@@ -98,7 +107,8 @@ void add_reference_table(Document& document, const SizeResult& result) {
 void add_headroom(Document& document, const Sized& sized) {
   Document::Table table{{"worst of 90% of runs"}};
   for (const Verdict& verdict : sized.result.objectives) table.header.push_back(full_text(verdict.objective));
-  table.header.emplace_back("idle control-plane cores");
+  const bool control_plane = sized.result.control_plane.max > 0;
+  if (control_plane) table.header.emplace_back("idle control-plane cores");
   const auto add = [&](const std::string& name, const std::vector<Verdict>& verdicts, const Estimate& idle) {
     auto& row = table.rows.emplace_back(std::vector{name});
     for (const Verdict& verdict : verdicts) {
@@ -106,14 +116,14 @@ void add_headroom(Document& document, const Sized& sized) {
       row.push_back(interval ? show_value(verdict.objective.unfavourable(*interval), verdict.objective.unit)
                              : "unknown");
     }
-    row.push_back(idle.interval ? show_value(idle.interval->low, Unit::number) : "unknown");
+    if (control_plane) row.push_back(idle.interval ? show_value(idle.interval->low, Unit::number) : "unknown");
   };
   add("as designed", sized.result.objectives, sized.result.metrics["control_plane.idle_cores.min"]);
   models::Names skipped;
   for (const Headroom& headroom : sized.headroom) {
     if (headroom.skipped_because.empty()) {
       add(headroom.name, headroom.objectives, headroom.idle_cores);
-    } else {
+    } else if (control_plane || &headroom == &sized.headroom.back()) {
       skipped.push_back(fmt::format("Not tried with {}: {}.", headroom.name, headroom.skipped_because));
     }
   }
@@ -154,21 +164,30 @@ Document summarize_size(const SizeResult& result) {
       fmt::format("{}: size, from {} simulations with seed {}", result.name, result.simulations, result.seed)};
   if (result.designs.empty()) return document;
   add_budget(document, result);
-  if (result.designs.size() > 1) add_reference_table(document, result);
-  for (const Sized& sized : result.designs) add_sized(document, sized);
+  add_recommendations(document, result);
+  if (result.designs.size() > 1 && result.advice.empty()) add_reference_table(document, result);
+  for (size_t i = 0; i < result.designs.size(); ++i) {
+    const bool advised = !result.advice.empty();
+    document.heading(advised ? heading_of(result.advice[i]) : result.designs[i].load.text());
+    if (advised) add_comparison(document, result.advice[i]);
+    add_sized(document, result.designs[i]);
+  }
+  add_grounds(document, result);
   add_confidence(document, result);
   add_caveats(document, largest_of(result).result);
   return document;
 }
 
 std::string overlay_file(const SizeResult& result, const Sized& sized) {
-  std::string text;
-  for (std::string line : {fmt::format("An overlay for {}: {}.", result.name, sized.load.text()),
-                           sized.design.text + '.', sized.design.warming}) {
-    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
-    text += "# " + line + '\n';
-  }
-  return text + io::to_yaml(sized.overlay);
+  return commented({fmt::format("An overlay for {}: {}.", result.name, sized.load.text()), sized.design.text + '.',
+                    sized.design.warming},
+                   sized.overlay);
+}
+
+std::string overlay_file(const SizeResult& result, const Advice& advice, const Option& option) {
+  return commented({fmt::format("An overlay for {}: {}.", result.name, option.title),
+                    heading_of(advice) + ". " + advice.load, option.machines + '.'},
+                   option.overlay);
 }
 
 }  // namespace analysis

@@ -22,5 +22,6 @@ const Sized& largest_of(const SizeResult& result);
 
 // The design as a file for -f.
 std::string overlay_file(const SizeResult& result, const Sized& sized);
+std::string overlay_file(const SizeResult& result, const Advice& advice, const Option& option);
 
 }  // namespace analysis

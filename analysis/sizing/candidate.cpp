@@ -43,8 +43,14 @@ std::vector<Variant> variants_of(const Study& study, size_t pool, int seed) {
     variants[1].skipped_because = variants[2].skipped_because = "sizing.headroom is false";
     return variants;
   }
-  variants[1].trial = {study.overlaid(one_worker_fewer(study, pool)), seed};
-  if (is_managed(control_plane.machine)) {
+  if (study.scenario.cluster.hosts.is_single_server()) {
+    variants[1].skipped_because = "there is only one server";
+  } else {
+    variants[1].trial = {study.overlaid(one_worker_fewer(study, pool)), seed};
+  }
+  if (control_plane.count == 0) {
+    variants[2].skipped_because = "there is no control plane";
+  } else if (is_managed(control_plane.machine)) {
     variants[2].skipped_because = "the provider runs the control plane";
   } else if (control_plane.count < 3) {
     variants[2].skipped_because = "with fewer than three nodes, losing one stops etcd whatever their size";

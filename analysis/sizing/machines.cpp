@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "analysis/study/load.hpp"
 #include "io/error.hpp"
 
 namespace analysis {
@@ -12,10 +13,11 @@ using models::Path;
 using models::Scenario;
 constexpr int most_nodes = 20000;
 
-// A kind of notebook, and the share of all users who have it.
+// A kind of notebook, and its share of all that users start.
 struct Notebook {
   const models::PodSpec* spec;
   double share;
+  const models::UsageConfig* usage;
 };
 
 bool holds(const Scenario& scenario, size_t pool, const models::PodSpec& spec) {
@@ -25,6 +27,7 @@ bool holds(const Scenario& scenario, size_t pool, const models::PodSpec& spec) {
 // Those that it holds now, and those that may run there and that no pool holds.
 std::vector<Notebook> notebooks_for(const Scenario& scenario, size_t pool) {
   std::vector<Notebook> notebooks;
+  const double sessions = sessions_of(scenario);
   for (const models::GroupConfig& group : scenario.groups) {
     double weights = 0;
     for (const models::ProfileConfig& profile : group.profiles) weights += profile.weight;
@@ -33,10 +36,22 @@ std::vector<Notebook> notebooks_for(const Scenario& scenario, size_t pool) {
       for (size_t i = 0; i < scenario.cluster.pools.size(); ++i)
         housed |= scenario.cluster.pools[i].max > 0 && holds(scenario, i, profile.spec);
       if (group.count > 0 && (holds(scenario, pool, profile.spec) || (!housed && profile.spec.allowed_pools[pool])))
-        notebooks.push_back({&profile.spec, profile.weight / weights * group.count / scenario.registered_users()});
+        notebooks.push_back(
+            {&profile.spec, profile.weight / weights * group.count * group.sessions / sessions, &group.usage});
     }
   }
   return notebooks;
+}
+
+// Where nothing is reserved: the nodes that a session takes on average, by the resource that runs out first.
+double nodes_used_by_each(const std::vector<Notebook>& notebooks, const models::Resources& room) {
+  sim::Cores cpu;
+  sim::Bytes memory;
+  for (const Notebook& notebook : notebooks) {
+    cpu += mean_cpu_of(*notebook.usage) * notebook.share;
+    memory += notebook.usage->memory.mean() * notebook.share;
+  }
+  return models::Resources::of(cpu, memory, 0, 1).largest_share_of(room);
 }
 
 struct WorkloadPods {
@@ -97,7 +112,7 @@ std::vector<Machine> listed(const std::vector<size_t>& types, const Machine& own
 // Nodes that exist at the start are not held to the quota by the model, so a design must be.
 int allowed_nodes(const Study& study, size_t pool, const Machine& machine) {
   const models::ClusterConfig& cluster = study.scenario.cluster;
-  double most = study.sizing.max_nodes.value_or(most_nodes);
+  double most = cluster.hosts.is_single_server() ? 1 : study.sizing.max_nodes.value_or(most_nodes);
   const auto limit = [&](double quota, double (*need)(const Machine&)) {
     for (size_t i = 0; i < cluster.pools.size(); ++i)
       quota -= i == pool ? 0 : cluster.pools[i].initial * need(cluster.pools[i].machine);
@@ -114,7 +129,7 @@ std::optional<NodeType> node_type_of(const Study& study, size_t pool, const Mach
   const Path path{"cluster", "pools", scenario.cluster.pools[pool].name};
   Overlay overlay;
   set_machine(overlay, study, path, scenario.cluster.pools[pool].machine, machine);
-  overlay.set({"cluster", "pools", path.back(), "max"}, most_nodes);
+  if (!scenario.cluster.hosts.is_single_server()) overlay.set({"cluster", "pools", path.back(), "max"}, most_nodes);
   models::Resources room;
   try {
     room = study.overlaid(overlay).scenario.cluster.pools[pool].room();
@@ -127,6 +142,7 @@ std::optional<NodeType> node_type_of(const Study& study, size_t pool, const Mach
     if (seats == 0) return std::nullopt;
     type.per_user += notebook.share / seats;
   }
+  if (!scenario.cluster.hosts.reserves()) type.per_user = nodes_used_by_each(notebooks_for(scenario, pool), room);
   const auto stand = [&](const models::PodSpec& spec, int count) {
     if (count > 0 && spec.allowed_pools[pool]) type.standing += count * spec.requests.largest_share_of(room);
   };
@@ -172,7 +188,7 @@ bool is_managed(const Machine& control_plane) { return control_plane.provider ==
 
 std::vector<Machine> control_plane_choices(const Study& study) {
   const Machine& own = study.scenario.cluster.control_plane.machine;
-  if (is_managed(own)) return {own};
+  if (is_managed(own) || study.scenario.cluster.control_plane.count == 0) return {own};
   std::vector<Machine> machines = listed(study.sizing.control_plane_types, own);
   if (machines.empty() && !is_custom(study, {"cluster", "control_plane"}, own)) {
     // Its memory is not simulated, so the floor is OpenShift's smallest recommendation.
@@ -244,6 +260,8 @@ std::vector<size_t> shortlist(const Study& study, size_t pool, const std::vector
     };
     if (std::ranges::none_of(shapes, alike)) shapes.push_back(i);
   }
+  // Without seats to count, only a run shows what a machine carries.
+  if (!study.scenario.cluster.hosts.reserves()) return shapes;
   std::vector<size_t> chosen(shapes.begin(), shapes.begin() + std::min<ptrdiff_t>(by_pool, std::ssize(shapes)));
   // An autoscaled pool seldom runs its spare node, so there the price of a seat matters more.
   std::ranges::stable_sort(shapes, {}, [&](size_t i) { return std::pair(too_few(i), types[i].price_per_user()); });

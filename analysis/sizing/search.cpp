@@ -5,6 +5,7 @@
 #include "analysis/sizing/cost.hpp"
 #include "analysis/sizing/tuning.hpp"
 #include "analysis/sizing/warming.hpp"
+#include "analysis/study/load.hpp"
 #include "io/error.hpp"
 
 namespace analysis {
@@ -15,6 +16,11 @@ constexpr size_t most_confirmations = 12;
 constexpr double cost_noise = 0.01;  // how far one run's cost may mislead about two designs
 
 Estimates metrics_of(const Variant& variant) { return estimate(variant.trial->study, variant.trial->runs); }
+
+bool was_crowded(const Candidate& candidate) {
+  return candidate.too_small &&
+         (candidate.too_small->cause.kind == "cpu" || candidate.too_small->cause.kind == "memory");
+}
 
 std::vector<int> counts(int from, int to) {
   std::vector<int> all(std::max(to - from + 1, 0));
@@ -34,7 +40,27 @@ Candidate* Search::run() {
     // Perhaps no design can give the margin asked for.
     if (unconfirmed_.size() == 3 && !ample_->confirm(runner_) && ample_->too_small) return nullptr;
   }
+  if (Candidate* cautious = confirm_a_cautious_one()) return cautious;
   return allows(Strategy::fixed) && ample_->confirm(runner_) ? ample_ : nullptr;
+}
+
+// The screening keeps passing designs that are too lean. The machine that it likes best, with every node there before
+// users come, is still far cheaper than the ample design.
+Candidate* Search::confirm_a_cautious_one() {
+  Design design = unconfirmed_.front()->design;
+  if (design.strategy == Strategy::given) design = ample_->design;
+  design.control_plane = std::max(design.control_plane, unconfirmed_.back()->design.control_plane);
+  design.strategy = allows(Strategy::prewarm) ? Strategy::prewarm : space_.strategies.front();
+  const NodeType& type = space_.node_types[design.node_type];
+  design.nodes = std::max(type.nodes_for(peak_users_), space_.study.sizing.min_nodes);
+  for (int round = 0; round < most_remedies && design.nodes <= type.most; ++round) {
+    design.warm = design.strategy == Strategy::fixed ? 0 : design.nodes;
+    Candidate* candidate = examine(design);
+    if (candidate == nullptr || candidate->overspends || cost(*candidate) >= cost(*ample_)) return nullptr;
+    if (!candidate->too_small && candidate->confirm(runner_)) return candidate;
+    design.nodes += std::max(1, design.nodes / 10);
+  }
+  return nullptr;
 }
 
 Candidate* Search::find(const Design& design) {
@@ -64,16 +90,22 @@ double Search::cost(const Candidate& candidate, size_t most_runs) const {
 // A warm seat for every registered user and the largest control plane show what the load is when nothing holds it
 // back, which settings must change whatever the size, and whether any size can do.
 bool Search::find_ample() {
-  const int users = space_.study.scenario.registered_users();
+  const double users = sessions_of(space_.study.scenario);
+  // Without reservations a node's load is only known on average, so bursts need far more.
+  const bool reserves = space_.study.scenario.cluster.hosts.reserves();
+  const double room = reserves ? 1.25 : 4;
   const auto nodes_of = [&](size_t type) {
-    return std::min(space_.node_types[type].nodes_for(1.25 * users) + 1, space_.node_types[type].most);
+    const NodeType& of = space_.node_types[type];
+    return std::min(std::max(of.nodes_for(room * users) + 1, space_.study.sizing.min_nodes), of.most);
   };
   std::vector<size_t> types = shortlist(space_.study, space_.pool, space_.node_types, users);
   std::ranges::stable_sort(types, std::greater(), [&](size_t type) {
-    return std::min(nodes_of(type) / space_.node_types[type].per_user, 1.0 * users);
+    const double seats = nodes_of(type) / space_.node_types[type].per_user;
+    return reserves ? std::min(seats, users) : seats;
   });
   for (const size_t type : types) {
     std::optional<Design> design = Design{space_.control_planes.size() - 1, type, Strategy::fixed, nodes_of(type)};
+    if (is_outdone(*design)) continue;
     Candidate* candidate = nullptr;
     for (int round = 0; design && round <= 2 * most_remedies; ++round) {
       Candidate* next = examine(*design);
@@ -86,9 +118,7 @@ bool Search::find_ample() {
     if (candidate == nullptr) continue;
     if (ample_ == nullptr || !candidate->too_small) ample_ = candidate;
     // Another machine helps only if this one was crowded.
-    if (!candidate->too_small ||
-        (candidate->too_small->cause.kind != "cpu" && candidate->too_small->cause.kind != "memory"))
-      break;
+    if (!was_crowded(*candidate)) break;
   }
   if (ample_ == nullptr)
     throw io::InputError(
@@ -111,9 +141,9 @@ bool Search::find_ample() {
 // For the peak and three times its Poisson spread, and the spare.
 int Search::safe_nodes(size_t node_type) const {
   const NodeType& type = space_.node_types[node_type];
-  const double users =
-      std::min(peak_users_ + 3 * std::sqrt(peak_users_), 1.0 * space_.study.scenario.registered_users());
-  return std::min(type.nodes_for(users) + (space_.study.sizing.headroom ? 1 : 0), type.most);
+  const double users = std::min(peak_users_ + 3 * std::sqrt(peak_users_), sessions_of(space_.study.scenario));
+  const SizingConfig& config = space_.study.sizing;
+  return std::min(std::max(type.nodes_for(users) + (config.headroom ? 1 : 0), config.min_nodes), type.most);
 }
 
 // The smallest that copes when it has few nodes to look after and nobody waits for one.
@@ -156,8 +186,9 @@ void Search::search_workers(size_t control_plane, size_t node_type, Strategy str
   const NodeType& type = space_.node_types[node_type];
   const Design design{control_plane, node_type, strategy, safe_nodes(node_type), 0, ample_->design.tuning};
   if (strategy == Strategy::fixed) {
-    const int most = std::min(type.nodes_for(4.0 * space_.study.scenario.registered_users()) + 1, type.most);
-    return search_line(design, &Design::nodes, counts(1, most),
+    const int fewest = space_.study.sizing.min_nodes;
+    const int most = std::min(std::max(type.nodes_for(4 * sessions_of(space_.study.scenario)) + 1, fewest), type.most);
+    return search_line(design, &Design::nodes, counts(fewest, most),
                        type.nodes_for(peak_users_) + (space_.study.sizing.headroom ? 1 : 0));
   }
   // The planner's sum is the first guess: seats for those who come while a node starts. Later lines start where the
@@ -209,7 +240,7 @@ void Search::search_line(const Design& design, int Design::* amount, const std::
 
 Search::Outcome Search::probe(Design design) {
   for (int round = 0;; ++round) {
-    Candidate* candidate = is_ruled_out(design) ? nullptr : find(design);
+    Candidate* candidate = is_ruled_out(design) || is_outdone(design) ? nullptr : find(design);
     if (candidate == nullptr) return {false, false};
     candidate->glance(runner_);
     if (!candidate->overspends && beats_best(*candidate, polishing_ ? 1 : 1 + cost_noise)) candidate->screen(runner_);
@@ -248,6 +279,18 @@ bool Search::is_ruled_out(const Design& design) const {
   });
 }
 
+// Where nothing is reserved, no more servers, of no more CPU and memory, do better than some that were too crowded.
+bool Search::is_outdone(const Design& design) const {
+  if (space_.study.scenario.cluster.hosts.reserves() || design.strategy == Strategy::given) return false;
+  const models::Machine& machine = space_.node_types[design.node_type].machine;
+  return std::ranges::any_of(candidates_, [&](const auto& entry) {
+    const Design& failed = entry.second.design;
+    const models::Machine& other = space_.node_types[failed.node_type].machine;
+    return was_crowded(entry.second) && failed.strategy != Strategy::given && failed.nodes >= design.nodes &&
+           other.cpu >= machine.cpu && other.memory >= machine.memory;
+  });
+}
+
 // Only if a design failed while its control plane was nearly full, and would still win with the next one's price.
 bool Search::larger_control_plane_may_pay(size_t control_plane) const {
   const std::vector<models::Machine>& ladder = space_.control_planes;
@@ -271,7 +314,8 @@ void Search::polish() {
   if (const auto fewer = with_fewer_replicas(space_, *best_)) probe(*fewer);
   if (const Design design = best_->design; design.strategy != Strategy::fixed) {
     polishing_ = true;
-    search_line(design, &Design::nodes, counts(std::max(design.warm, 1), design.nodes - 1), design.nodes);
+    search_line(design, &Design::nodes, counts(std::max(design.warm, space_.study.sizing.min_nodes), design.nodes - 1),
+                design.nodes);
     polishing_ = false;
   }
   const auto tighter = with_tighter_spawn_limit(space_, *best_);

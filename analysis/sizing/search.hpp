@@ -35,6 +35,7 @@ class Search {
 
   Candidate* find(const Design& design);
   bool find_ample();
+  Candidate* confirm_a_cautious_one();
   size_t smallest_control_plane();
   void search();
   void search_line(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start);
@@ -43,6 +44,7 @@ class Search {
   void polish();
   Outcome probe(Design design);
   bool is_ruled_out(const Design& design) const;
+  bool is_outdone(const Design& design) const;
   bool beats_best(const Candidate& candidate, double factor) const;
   int safe_nodes(size_t node_type) const;
   bool allows(Strategy strategy) const { return std::ranges::count(space_.strategies, strategy) > 0; }

@@ -21,11 +21,11 @@ bool matches(const std::string& pattern, const Path& path) {
   });
 }
 
-// The platform's own entry, or else the cluster's, or else the one for any Kubernetes. Null if there is none.
+// The platform's own entry, or else the cluster's, or else that of its manager. Null if there is none.
 io::Node entry_for(const Study& study, const Path& path) {
   const io::Node& scenario = study.parameters.resolved;
   for (const std::string& preset :
-       {scenario["platform"]["preset"].text, scenario["cluster"]["preset"].text, std::string("kubernetes")}) {
+       {scenario["platform"]["preset"].text, scenario["cluster"]["preset"].text, scenario["cluster"]["manager"].text}) {
     for (const io::Node& entry : native_names()[preset].children) {
       if (matches(entry.key, path)) return entry;
     }
@@ -69,7 +69,10 @@ io::Node filled_in(const io::Node& value, const Study& after, const Path& path) 
 }  // namespace
 
 std::vector<Setting> settings_of(const Study& before, const Overlay& design) {
-  const Study after = before.overlaid(design);
+  return settings_between(before, before.overlaid(design), design);
+}
+
+std::vector<Setting> settings_between(const Study& before, const Study& after, const Overlay& design) {
   std::vector<Setting> settings;
   for (const Path& path : changed_paths(before, after, design)) {
     const io::Node entry = entry_for(after, path);

@@ -7,6 +7,8 @@ namespace analysis {
 
 // The values that `design` changes in `before`.
 std::vector<Setting> settings_of(const Study& before, const Overlay& design);
+// The same, where `after` is already under the design.
+std::vector<Setting> settings_between(const Study& before, const Study& after, const Overlay& design);
 // Those that the platform's Helm chart holds, as a values file. Empty if there are none.
 std::string helm_values_of(const Study& before, const Overlay& design);
 

@@ -80,6 +80,40 @@ struct Sized {
   std::optional<SensitivityResult> sensitivity;
 };
 
+// A design, rerun with its busiest server lost at the peak.
+struct ServerLoss {
+  double repair_time = 0;  // seconds
+  double interrupted = 0;  // sessions
+  double not_recovered = 0;
+  std::optional<double> recovery;  // seconds, for the slowest that came back
+  double availability = 0;         // while the server is away
+  double uptime = 0;               // in the long run, with every server failing as sizing.failures says
+};
+
+// One architecture at its cheapest, or as near as it comes.
+struct Option {
+  std::string name;
+  std::string title;
+  bool meets = false;
+  std::string reason;    // why not
+  std::string machines;  // those that run sessions; empty if the scenario cannot be put on it at all
+  std::optional<double> monthly;
+  Estimates metrics;  // the few that are compared
+  std::optional<ServerLoss> loss;
+  io::Node overlay;  // for -f
+};
+
+// The choice of architecture for one size of team.
+struct Advice {
+  std::string when;  // `now`, `with the team doubled`
+  int team = 0;
+  bool planned = false;     // this is the size to build for
+  std::string load;         // how the simulated load was made from sizing.team
+  std::string recommended;  // an option's name; empty if none meets the objectives
+  std::string reason;
+  std::vector<Option> options;  // simplest first
+};
+
 struct Budget {
   double dollars = 0;
   bool monthly = false;  // or else for one run
@@ -103,6 +137,7 @@ struct SizeResult {
   std::optional<Budget> budget;
   std::vector<Sized> designs;  // one for each head count
   int simulations = 0;         // all of them
+  std::vector<Advice> advice;  // where there are architectures to choose among: one for each design
 
   bool feasible() const { return std::ranges::all_of(designs, &Sized::feasible); }
 };

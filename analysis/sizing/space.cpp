@@ -15,6 +15,11 @@ std::string machine_text(const models::Machine& machine) {
   return fmt::format("{:g} CPU, {}", machine.cpu.value, show_value(machine.memory.value, models::Unit::bytes));
 }
 
+std::string control_plane_text(const models::ControlPlaneConfig& config) {
+  if (config.count == 0) return "none";
+  return is_managed(config.machine) ? "managed" : fmt::format("{} x {}", config.count, machine_text(config.machine));
+}
+
 std::string count_of(int count, const char* thing) {
   return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
@@ -74,7 +79,10 @@ Space::Space(Study of)
   const bool owned =
       own_pool().min == own_pool().max && own_pool().machine.type.empty() && study.sizing.node_types.empty();
   // Nodes are warmed ahead of users, so with none there is nothing to time that by.
-  if (strategies.empty() && (owned || study.scenario.registered_users() == 0)) strategies = {Strategy::fixed};
+  const bool kubernetes = study.scenario.cluster.hosts.manager == models::HostsConfig::Manager::kubernetes;
+  if (!study.scenario.cluster.hosts.reserves()) strategies.clear();  // nothing waits, so nothing brings a node
+  if (strategies.empty() && (owned || !kubernetes || study.scenario.registered_users() == 0))
+    strategies = {Strategy::fixed};
   if (strategies.empty()) strategies = {Strategy::fixed, Strategy::placeholders, Strategy::prewarm};
   std::ranges::sort(strategies);
 }
@@ -84,7 +92,7 @@ Overlay Space::overlay_of(const Design& design) const {
   const bool given = design.strategy == Strategy::given;
   if (!given) {
     const models::Machine& own = study.scenario.cluster.control_plane.machine;
-    if (!is_managed(own))
+    if (!is_managed(own) && study.scenario.cluster.control_plane.count > 0)
       set_machine(overlay, study, {"cluster", "control_plane"}, own, control_planes[design.control_plane]);
     set_machine(overlay, study, {"cluster", "pools", own_pool().name}, own_pool().machine,
                 node_types[design.node_type].machine);
@@ -104,10 +112,10 @@ DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
   const int warm = warmed ? design.warm : nodes_at_start(scenario, pool);
   const sim::Duration lead = lead_time(study.scenario, pool, warm);
   DesignFacts facts{
-      is_managed(control.machine) ? "managed" : fmt::format("{} x {}", control.count, machine_text(control.machine)),
+      control_plane_text(control),
       config.name,
       machine_text(config.machine),
-      static_cast<int>(scenario.seats(pool).value_or(models::Seats{}).count),
+      scenario.cluster.hosts.reserves() ? static_cast<int>(scenario.seats(pool).value_or(models::Seats{}).count) : 0,
       config.min,
       config.max,
       warmed && warm == 0 ? "autoscaled" : name_of(design.strategy),
@@ -115,7 +123,9 @@ DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
       warm > 0 ? lead.value : 0};
   const std::string when = warming_times(scenario, design.strategy, lead);
   std::string brief;
-  if (warm == 0) {
+  if (control.count == 0 && config.min == config.max) {
+    facts.warming = "Its machines stay on.";
+  } else if (warm == 0) {
     facts.warming = "No pre-warming is needed: the autoscaler adds nodes as users come.";
   } else if (design.strategy == Strategy::placeholders) {
     facts.warming = fmt::format("Run {}, each the size of a node, {}.", count_of(warm, "placeholder"), when);
@@ -129,7 +139,8 @@ DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
   }
   const std::string nodes =
       config.min == config.max ? std::to_string(config.max) : fmt::format("{} to {}", config.min, config.max);
-  facts.text = fmt::format("{} x {}{}; control plane {}", nodes, facts.node_type, brief, facts.control_plane);
+  facts.text = fmt::format("{} x {}{}", nodes, facts.node_type, brief);
+  if (control.count > 0) facts.text += "; control plane " + facts.control_plane;
   return facts;
 }
 

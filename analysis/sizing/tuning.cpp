@@ -1,5 +1,6 @@
 #include "analysis/sizing/tuning.hpp"
 
+#include "analysis/study/load.hpp"
 #include "analysis/study/relief.hpp"
 
 namespace analysis {
@@ -51,7 +52,7 @@ std::optional<Design> remedy(const Space& space, const Candidate& candidate) {
     if (cause.kind == kind) return with(design, relieve(study, cause, 2).overlay);
   }
   // Slow starts fill the spawn slots whatever slows them, and the refusals then add to the wait.
-  const int users = study.scenario.registered_users();
+  const auto users = static_cast<int>(sessions_of(study.scenario));
   Overlay open;
   if (candidate.too_small->metrics.value("users.throttled") > 0 &&
       study.scenario.platform.spawner.concurrent_limit < users)

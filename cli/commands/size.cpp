@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "analysis/report/search_json.hpp"
 #include "analysis/report/search_reports.hpp"
 #include "analysis/report/size_summary.hpp"
@@ -19,14 +21,28 @@ struct Arguments {
   std::string folder;
 };
 
+void write_options(const analysis::SizeResult& result, const analysis::Advice& advice, const std::string& stem) {
+  for (const analysis::Option& option : advice.options) {
+    if (!option.meets) continue;
+    std::string name = option.name;
+    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+    io::write_file(fmt::format("{}-{}.yaml", stem, name), overlay_file(result, advice, option));
+  }
+}
+
 void write_designs(const analysis::SizeResult& result, const Arguments& arguments) {
-  for (const analysis::Sized& sized : result.designs) {
+  for (size_t i = 0; i < result.designs.size(); ++i) {
+    const analysis::Sized& sized = result.designs[i];
+    const analysis::Advice* advice = result.advice.empty() ? nullptr : &result.advice[i];
     if (!sized.feasible) continue;
-    if (!arguments.file.empty()) io::write_file(arguments.file, overlay_file(result, sized));
+    if (!arguments.file.empty() && (advice == nullptr || advice->planned))
+      io::write_file(arguments.file, overlay_file(result, sized));
     if (arguments.folder.empty()) continue;
-    const std::string stem = arguments.folder + "/users-" + std::to_string(sized.load.users);
+    const std::string stem =
+        arguments.folder + "/users-" + std::to_string(advice == nullptr ? sized.load.users : advice->team);
     io::write_file(stem + ".yaml", overlay_file(result, sized));
     if (!sized.helm_values.empty()) io::write_file(stem + ".helm.yml", sized.helm_values);
+    if (advice != nullptr) write_options(result, *advice, stem);
   }
 }
 

@@ -1,0 +1,51 @@
+#include "analysis/sizing/uptime.hpp"
+
+#include <fmt/core.h>
+
+namespace analysis {
+namespace {
+
+constexpr int most_replications = 3;
+constexpr const char* event = "server-lost";
+
+double time_of_peak(const Timeline& timeline) {
+  const std::vector<double>& running = timeline["users.running"];
+  return running.empty() ? 0 : timeline.times[std::ranges::max_element(running) - running.begin()];
+}
+
+}  // namespace
+
+double uptime_of(int servers, double server_uptime, double availability) {
+  const double down = 1 - server_uptime;
+  // No design has a second spare, so each pair that is down together is taken to lose its part of the sessions.
+  const double in_pairs = (servers - 1) * down * down;
+  return std::max(1 - servers * down * (1 - availability) - in_pairs, 0.0);
+}
+
+std::string percent_text(double share) { return fmt::format("{:g}%", std::floor(share * 1e5 + 1e-6) / 1e3); }
+
+ServerLoss lose_a_server(const Study& designed, const Sized& sized, Runner& runner) {
+  const SizingConfig& config = designed.sizing;
+  const auto time = [](double seconds) { return write_value(seconds, models::Unit::seconds); };
+  Overlay crash;
+  crash.set({"events", event, "at"}, time(time_of_peak(sized.result.timeline)));
+  crash.set({"events", event, "for"}, time(config.repair_time.value));
+  crash.set({"events", event, "lose_nodes", "pool"}, sized.design.pool);
+  crash.set({"events", event, "lose_nodes", "busiest"}, "true");
+  Trial trial{designed.overlaid(crash), sized.result.seed};
+  runner.extend({{&trial, std::min(runner.options().replications, most_replications)}});
+
+  const Estimates metrics = estimate(trial.study, trial.runs);
+  const auto of = [&](const char* name) { return metrics[std::string("events.") + event + '.' + name].interval; };
+  ServerLoss loss{config.repair_time.value, of("users.interrupted").value_or(Interval{}).value,
+                  of("users.not_recovered").value_or(Interval{}).value};
+  if (const auto slowest = of("time_to_recover.max")) loss.recovery = slowest->value;
+  loss.availability = of("availability").value_or(Interval{}).value;
+  const double servers = std::ceil(sized.result.metrics.value("pools." + sized.design.pool + ".nodes.peak"));
+  // Sessions last a few moments into the event's first sample, which must not lift a lone server above its own uptime.
+  if (sized.design.max_nodes == 1) loss.availability = 0;
+  loss.uptime = uptime_of(static_cast<int>(servers), config.server_uptime, loss.availability);
+  return loss;
+}
+
+}  // namespace analysis

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/sizing/size.hpp"
+#include "analysis/study/runner.hpp"
+
+namespace analysis {
+
+// The part of the time in which people have their sessions, on `servers` that are each up `server_uptime` of the time
+// and fail independently. `availability` is that part while one is away.
+double uptime_of(int servers, double server_uptime, double availability);
+
+// With enough digits to tell 99.95% from 99.99%, and never rounded up to 100%.
+std::string percent_text(double share);
+
+// `designed` is the study under the design's overlay.
+ServerLoss lose_a_server(const Study& designed, const Sized& sized, Runner& runner);
+
+}  // namespace analysis
