@@ -19,7 +19,7 @@ class Cpu {
       if (frame_) cpu_.remove(*this);
     }
 
-    bool await_ready() const { return work_.value <= 0; }
+    bool await_ready() const { return work_.value <= 0 || (cpu_.jobs_.empty() && cpu_.run_alone(work_, limit_)); }
     void await_suspend(std::coroutine_handle<> frame) {
       frame_ = frame;
       cpu_.add(*this);
@@ -56,6 +56,16 @@ class Cpu {
 
  private:
   double busy_cores() const { return std::min(capacity_, background_ + speed_ * static_cast<double>(jobs_.size())); }
+  // Does the whole job at once, if nothing else happens meanwhile.
+  bool run_alone(Duration work, Duration limit) {
+    const double speed = std::min(1.0, available_);
+    const Duration span = work / speed;
+    const Duration used_before = used();
+    if (span >= limit || !Kernel::current().skip(span)) return false;
+    used_ = used_before.value + span.value * std::min(capacity_, background_ + speed);
+    updated_ = now();
+    return true;
+  }
   void add(Job& job);
   void remove(Job& job);
   void advance();

@@ -21,10 +21,18 @@ void Kernel::cancel_all() {
   while (!processes_.alone()) Process::destroy(processes_.next());
 }
 
+bool Kernel::network_is_due_by(Time date) { return network_->next_date() <= date; }
+
 void Kernel::run() {
+  // Without optimisation, a coroutine that never yields deepens the stack at each call.
+  constexpr int most_skips = 64;
   stopped_ = false;
   while (!stopped_) {
-    Heap& heap = later_.empty() || (!soon_.empty() && soon_.top() < later_.top()) ? soon_ : later_;
+    Heap* first = calendar_.data();
+    for (Heap& other : calendar_) {
+      if (!other.empty() && (first->empty() || other.top() < first->top())) first = &other;
+    }
+    const Heap& heap = *first;
     const Time local = heap.empty() ? Time::infinite() : Time{heap.top().key};
     if (network_ != nullptr && network_->next_date() < local) {
       now_ = network_->next_date();
@@ -35,6 +43,7 @@ void Kernel::run() {
     now_ = local;
     auto& timer = *static_cast<Timer*>(heap.top().item);
     timer.clear();
+    skips_left_ = most_skips;
     timer.callback_(timer.context_);
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <coroutine>
 #include <cstdint>
 
@@ -24,7 +25,20 @@ class Kernel {
 
   // Until stop(), or until nothing is left to happen. An exception from a process comes out here.
   void run();
-  void stop() { stopped_ = true; }
+  void stop() {
+    stopped_ = true;
+    skips_left_ = 0;
+  }
+  // If nothing else is due within `delay`, the running process need not yield: the clock is moved on for it.
+  bool skip(Duration delay) {
+    const Time date = now_ + delay;
+    bool clear = skips_left_ > 0 && date.is_finite();
+    for (const Heap& heap : calendar_) clear &= heap.empty() || date.value < heap.top().key;
+    if (!clear || (network_ != nullptr && network_is_due_by(date))) return false;
+    --skips_left_;
+    now_ = date;
+    return true;
+  }
   // Call it before destroying what the processes refer to.
   void cancel_all();
 
@@ -33,12 +47,14 @@ class Kernel {
   friend class Network;
   friend class Process;
 
+  bool network_is_due_by(Time date);
+
   static inline Kernel* current_ = nullptr;
   Time now_;
   uint64_t submitted_ = 0;
-  // Most events are milliseconds away, while most timers are minutes away. Kept apart, the busy heap stays small.
-  Heap soon_;
-  Heap later_;
+  // Most events are milliseconds away, while most timers are minutes away. Kept apart, the busy heaps stay small.
+  std::array<Heap, 3> calendar_;
+  int skips_left_ = 0;
   Ring processes_;
   Network* network_ = nullptr;
   bool stopped_ = false;
@@ -63,7 +79,7 @@ class Timer : Heap::Item {
     Kernel& kernel = Kernel::current();
     callback_ = callback;
     context_ = context;
-    heap_ = brief || delay.value < 0.5 ? &kernel.soon_ : &kernel.later_;
+    heap_ = &kernel.calendar_[brief || delay.value < 0.1 ? 0 : delay.value < 20 ? 1 : 2];
     heap_->push(kernel.now_.value + (delay.value > 0 ? delay.value : 0), kernel.submitted_++, *this);
   }
 
@@ -87,7 +103,7 @@ class Timer : Heap::Item {
 class [[nodiscard]] Sleep {
  public:
   explicit Sleep(Duration delay) : delay_(delay) {}
-  bool await_ready() const { return delay_.value <= 0; }
+  bool await_ready() const { return delay_.value <= 0 || Kernel::current().skip(delay_); }
   void await_suspend(std::coroutine_handle<> waiting) { timer_.resume(delay_, waiting); }
   void await_resume() const {}
 

@@ -265,6 +265,8 @@ void write_demand(Site& site, const Size& usual) {
   int running = 0;
   for (const Size& size : site.running.empty() ? site.declared : site.running) running += size.weight;
   if (const int limit = scenario.platform.spawner.server_limit; limit > 0) seats = std::min<int64_t>(seats, limit);
+  if (const models::GroupConfig& users = scenario.groups.front(); scenario.platform.spawner.quota.scope == models::QuotaPolicy::Scope::all)
+    seats = std::min(seats, seats_in(users.quota, users.largest_pod()).count);
   const int count = running > 0 ? running : static_cast<int>(std::clamp<int64_t>(seats, 1, usual_users));
   draft.set(group + ".count", written(count), running > 0 ? "the notebooks that were running" : "");
   draft.assume({group + ".count", group + ".arrival", group + ".session"},
@@ -275,6 +277,7 @@ void write_demand(Site& site, const Size& usual) {
 void compose_services_alone(Site& site) {
   choose_cluster(site, {});
   Pools pools(site, {});
+  if (!site.quotas.empty()) site.skipped["ResourceQuota|only notebooks are held to a quota"] = site.quotas.size();
   write_services(site, pools);
   pools.write({.place = site.autoscalers.front().place});
 }
@@ -321,6 +324,7 @@ void compose(Site& site) {
   draft.set(group + ".arrival", io::parse_yaml("{within: 10m}", ""));
   draft.set(group + ".session", "1h");
   write_sizes(site, sizes, pools.all().size());
+  write_quota(site);
   write_demand(site, usual);
   draft.offer("objectives.time_to_ready.p90", io::Node::scalar("\"<= 3m\""), "");
   draft.offer("objectives.users.failed", io::Node::scalar("\"<= 0\""), "");

@@ -127,8 +127,4 @@ void add_resources(io::Node& map, const models::ContainerResources& resources) {
   add("limits", "memory", resources.memory_limit);
 }
 
-std::string counted(size_t count, const std::string& noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace analysis::importing

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/study/study.hpp"
+#include "io/counted.hpp"
 
 namespace analysis::importing {
 
@@ -61,6 +62,6 @@ io::Node written(int count);
 io::Node written(const std::vector<std::string>& names);
 // `requests` and `limits`, added to a map.
 void add_resources(io::Node& map, const models::ContainerResources& resources);
-std::string counted(size_t count, const std::string& noun);
+using io::counted;
 
 }  // namespace analysis::importing

@@ -26,10 +26,7 @@ const std::map<std::string, void (*)(const Setting&, Site&)> readers{
     {"ClusterConfig", read_eksctl},
     {"HorizontalPodAutoscaler", read_autoscaler},
     {"Deployment", read_deployment},
-    {"ResourceQuota",
-     [](const Setting&, Site& site) {
-       ++site.skipped["ResourceQuota|a namespace's quota is not modelled, and may refuse pods that run here"];
-     }},
+    {"ResourceQuota", read_quota},
 };
 
 // The chart's values within a file, and the wrapper chart's values around them.

@@ -63,6 +63,12 @@ struct Pool {
   models::Resources room;  // for pods, on an empty node
 };
 
+// The ResourceQuotas of one namespace, taken together.
+struct NamespaceQuota {
+  models::Quota quota;
+  std::string place;
+};
+
 // What runs on a node besides notebooks.
 struct NodeLoad {
   models::Resources system;  // DaemonSets and static pods
@@ -84,6 +90,9 @@ struct Site {
 
   std::vector<Autoscaler> autoscalers;
   std::map<std::string, Size> deployments;  // by NAMESPACE/NAME
+
+  std::map<std::string, NamespaceQuota> quotas;  // by namespace
+  std::set<std::string> notebook_namespaces;
 
   std::vector<Pool> nodes;
   std::vector<Pool> node_groups;
@@ -113,8 +122,10 @@ void read_pod(const Setting& object, Site& site);
 void read_notebook(const Setting& object, Site& site);
 void read_autoscaler(const Setting& object, Site& site);
 void read_deployment(const Setting& object, Site& site);
+void read_quota(const Setting& object, Site& site);
 void read_eksctl(const Setting& object, Site& site);
 
+void write_quota(Site& site);
 // Turns all that was read into the draft's presets, pools, images and users.
 void compose(Site& site);
 

@@ -173,7 +173,8 @@ void EventRecorder::on(const models::Sample& sample, const Recorder& run) {
   };
   slices.push_back({last.time, sample.time, busy(sample) - busy(last), sample.api.requests() - last.api.requests(),
                     (sample.usable - last.usable).value, (sample.unusable - last.unusable).value,
-                    run.busy.recent().value_or(run.busy.peak()), hottest, run.nodes.last});
+                    run.busy.recent().value_or(run.busy.peak()), hottest,
+                    std::max<double>(run.nodes.last, last.ready_nodes)});
 }
 
 void measure_events(const Recorder& run, MetricList& list) {

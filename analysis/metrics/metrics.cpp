@@ -8,6 +8,7 @@
 #include "analysis/metrics/metric_list.hpp"
 #include "analysis/metrics/recorder.hpp"
 #include "analysis/metrics/statistics.hpp"
+#include "analysis/metrics/waits.hpp"
 #include "analysis/metrics/workload_metrics.hpp"
 
 namespace analysis {
@@ -96,27 +97,20 @@ class Measurer : MetricList {
       people(fmt::format("groups.{}.failed", scenario_.groups[group].name),
              "users.failed for one group, when there are several.",
              visits_where([&](const Visit& v) { return v.group == group && v.outcome != Failure::none; }));
+      if (scenario_.groups[group].quota.empty()) continue;
+      people(fmt::format("groups.{}.over_quota", scenario_.groups[group].name),
+             "And users.over_quota, if it has a quota.",
+             visits_where([&](const Visit& v) { return v.group == group && v.over_quota > 0; }));
     }
   }
 
   void waits() {
-    constexpr std::array help{"in the browser",
-                              "waiting for pages and requests",
-                              "waiting to try again after a 429",
-                              "waiting to try again after an error",
-                              "waiting for controllers to create the pod",
-                              "waiting for a node",
-                              "waiting for the volume",
-                              "waiting for images",
-                              "waiting for containers, probes and the program",
-                              "between Ready and being told",
-                              "waiting for room in a quota"};
-    static_assert(help.size() == models::wait_names.size());
-    for (size_t i = 0; i < help.size(); ++i) {
+    for (size_t i = 0; i < models::wait_names.size(); ++i) {
       double sum = 0;
       for (const Visit& visit : run_.visits) sum += visit.waits[i].value;
-      add(fmt::format("wait.{}", models::wait_names[i]), seconds, fmt::format("Mean time {}, over all users.", help[i]),
-          when(visits() > 0, sum / visits()), "no user came");
+      add(fmt::format("wait.{}", models::wait_names[i]), seconds,
+          fmt::format("Mean time {}, over all users.", wait_kinds[i].meaning), when(visits() > 0, sum / visits()),
+          "no user came");
     }
     for (size_t i = 0; i < models::shortage_names.size(); ++i) {
       add(fmt::format("wait.node.{}", models::shortage_names[i]), seconds, "The part of wait.node with this cause.",

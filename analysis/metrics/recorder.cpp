@@ -17,6 +17,7 @@ Recorder::Recorder(const models::Scenario& of)
       services(of.platform.services.services.size()),
       pools(of.cluster.pools.size()),
       controllers(of.platform.controllers.size() + 1) {
+  visits.reserve(of.registered_users());
   events.occasions.resize(of.events.size());
 }
 

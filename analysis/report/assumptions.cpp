@@ -3,33 +3,12 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include "analysis/report/run_summary.hpp"
+#include "analysis/metrics/waits.hpp"
 
 namespace analysis {
 namespace {
 
 using Patterns = std::vector<const char*>;
-
-// The inputs that set the length of one of models::wait_names.
-struct Cause {
-  const char* wait;
-  Patterns keys;
-};
-
-const std::vector<Cause>& causes() {
-  static const std::vector<Cause> all{
-      {"browser", {"platform.journey.*.think"}},
-      {"request", {"platform.services.*.request_cpu", "platform.services.*.replicas"}},
-      {"slot", {"platform.spawner.concurrent_limit", "platform.spawner.retry_after"}},
-      {"retry", {"platform.spawner.start_timeout", "users.*.retry_delay"}},
-      {"controller", {"platform.controllers.*.lag", "platform.controllers.*.qps"}},
-      {"node", {"cluster.*.boot_time", "cluster.pools.*.warm"}},
-      {"volume", {"cluster.volumes.attach_time", "cluster.volumes.mount_time", "cluster.volumes.qps"}},
-      {"pull", {"images.*.size", "cluster.pulls.connection", "cluster.pulls.unpack", "cluster.pulls.egress"}},
-      {"start", {"images.*.startup", "cluster.kubelet.sandbox_time", "platform.pod.readiness.*"}},
-      {"poll", {"platform.poll_interval"}}};
-  return all;
-}
 
 std::string origin_of(const Input& input) { return input.origin == "user" ? "scenario" : input.origin; }
 
@@ -45,18 +24,21 @@ void add_rows(Document::Table& table, const Result& result, const Patterns& keys
 }  // namespace
 
 void add_assumptions(Document& document, const Result& result) {
-  const auto wait_for = [&](const Cause& cause) { return result.metrics.value(std::string("wait.") + cause.wait); };
-  std::vector<Cause> ranked = causes();
-  std::ranges::stable_sort(ranked, std::greater(), wait_for);
+  std::vector<std::pair<double, const WaitKind*>> ranked;
   double total = 0;
-  for (const Cause& cause : ranked) total += wait_for(cause);
-
-  Document::Table table{{"input", "value", "origin", "bears on"}};
-  for (const Cause& cause : ranked) {
-    if (total == 0 || wait_for(cause) < 0.1 * total) break;
-    add_rows(table, result, cause.keys,
-             fmt::format("{}: {:.0f}% of the wait", wait_in_words(cause.wait), 100 * wait_for(cause) / total));
+  for (size_t i = 0; i < models::wait_names.size(); ++i) {
+    ranked.emplace_back(result.metrics.value(std::string("wait.") + models::wait_names[i]), &wait_kinds[i]);
+    total += ranked.back().first;
   }
+  std::ranges::sort(ranked, std::greater());
+  Document::Table table{{"input", "value", "origin", "bears on"}};
+  for (const auto& [wait, kind] : ranked) {
+    if (total == 0 || wait < 0.1 * total) break;
+    add_rows(table, result, {kind->keys.begin(), std::ranges::find(kind->keys, nullptr)},
+             fmt::format("{}: {:.0f}% of the wait", kind->label, 100 * wait / total));
+  }
+  add_rows(table, result, {"platform.kinds.*.manual_restart", "events.*.control_plane_time", "events.*.data"},
+           "the events");
   add_rows(table, result, {"users.*.count", "users.*.arrival.*", "users.*.session", "users.*.first_time"}, "the load");
   add_rows(table, result, {"users.*.patience"}, "who gives up");
   if (result.metrics["usage.slowdown.mean"].interval || result.metrics["usage.out_of_memory"].interval) {
@@ -78,8 +60,8 @@ void add_not_modelled(Document& document) {
   document.heading("What is not modelled");
   document.add(Document::List{
       {"Memory of the control plane and of the platform's services, and the size of etcd's database.",
-       "Failures during the run: of a node, a zone, the registry or the identity provider; spot interruptions.",
-       "A cloud that has no machine of the type to give, whatever the quota.",
+       "Failures and maintenance that the scenario's events do not list, and any failure of the identity provider.",
+       "Work that is lost when a session is interrupted.",
        "Ingress, proxies, DNS and network policy, and the traffic of a running notebook.",
        "Workloads that share the cluster but are not in the scenario.",
        "Defects of particular versions, such as a leak of ports or memory."}});

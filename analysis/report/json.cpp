@@ -141,6 +141,8 @@ void from_json(const Json& json, Verdict& verdict) {
   verdict.met = json.at("met");
 }
 
+JSON_FIELDS(EventOutcome, name, summary, objectives)
+
 Json json_envelope(const std::string& command) {
   return {{"format", result_format}, {"command", command}, {"version", models::version()}};
 }
@@ -165,6 +167,7 @@ void to_json(Json& json, const Result& result) {
                {"seed", result.seed},
                {"replications", result.replications},
                {"objectives", result.objectives},
+               {"events", result.events},
                {"bottleneck", result.bottleneck},
                {"metrics", result.metrics},
                {"peaks", result.peaks},
@@ -194,6 +197,7 @@ void from_json(const Json& json, Result& result) {
   read("seed", result.seed);
   read("replications", result.replications);
   read("objectives", result.objectives);
+  if (json.contains("events")) read("events", result.events);
   read("bottleneck", result.bottleneck);
   read("metrics", result.metrics);
   read("peaks", result.peaks);

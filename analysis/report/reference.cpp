@@ -93,6 +93,9 @@ Document explain_metrics() {
   scenario.platform.services.services.emplace_back().name = "NAME";
   scenario.platform.controllers.emplace_back().name = "NAME";
   scenario.groups.assign(2, {.name = "NAME"});
+  scenario.groups.back().quota.pods = 1;
+  scenario.platform.culler.suspends = true;
+  scenario.events.emplace_back().name = "NAME";
   scenario.workloads.deployments.emplace_back().replicas.key = "deployments.NAME";
   scenario.workloads.batch.emplace_back().workers.key = "batch.NAME";
   scenario.workloads.pipelines.emplace_back().name = "NAME";

@@ -4,6 +4,7 @@
 
 #include "analysis/report/assumptions.hpp"
 #include "analysis/report/cost.hpp"
+#include "analysis/report/event_sections.hpp"
 #include "analysis/report/run_charts.hpp"
 #include "analysis/report/run_summary.hpp"
 #include "analysis/report/workload_sections.hpp"
@@ -131,6 +132,7 @@ void add_evidence(Document& document, const Result& result) {
   add_limits(document, result);
   add_envelope(document, result);
   add_experience(document, result);
+  add_events(document, result, true);
   add_workloads(document, result, true);
   add_machines(document, result);
   document.heading("Assumptions");

@@ -4,7 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "analysis/metrics/waits.hpp"
+#include "analysis/report/event_sections.hpp"
 #include "analysis/report/workload_sections.hpp"
+#include "io/counted.hpp"
 
 namespace analysis {
 namespace {
@@ -16,6 +19,10 @@ std::string spaced(const std::string& name) {
   std::string words = name;
   std::ranges::replace(words, '_', ' ');
   return words;
+}
+
+std::string wait_in_words(const std::string& name) {
+  return wait_kinds[std::ranges::find(models::wait_names, name) - models::wait_names.begin()].label;
 }
 
 void add_shares(Document& document, const char* title, const Estimates& metrics, const char* prefix,
@@ -64,20 +71,6 @@ std::string with_range(const Estimate& estimate) {
   return range.empty() ? estimate.text() : fmt::format("{} ({})", estimate.text(), range);
 }
 
-std::string wait_in_words(const std::string& name) {
-  static const std::map<std::string, std::string> words{{"browser", "in the browser"},
-                                                        {"request", "pages and requests"},
-                                                        {"slot", "retrying after a 429"},
-                                                        {"retry", "retrying after an error"},
-                                                        {"controller", "controllers making the pod"},
-                                                        {"node", "waiting for a node"},
-                                                        {"volume", "attaching the volume"},
-                                                        {"pull", "pulling images"},
-                                                        {"start", "starting containers"},
-                                                        {"poll", "ready, until the next poll"}};
-  return words.contains(name) ? words.at(name) : name;
-}
-
 void add_users(Document& document, const Result& result) {
   if (result.registered_users == 0) return;
   const Estimates& metrics = result.metrics;
@@ -92,13 +85,16 @@ void add_users(Document& document, const Result& result) {
   row("failed", "users.failed", true);
   row("got a 429", "users.throttled", false);
   row("had a start time out", "users.timed_out", false);
+  row("were over a quota", "users.over_quota", false);
   row("most at once", "users.peak_concurrent", true);
   row("culled", "users.culled", false);
-  row("evicted in mid-session", "users.interrupted", false);
+  row("suspended", "users.suspended", false);
+  row("interrupted in mid-session", "users.interrupted", false);
+  row("and never got back", "users.not_recovered", false);
   row("ran out of memory", "usage.out_of_memory", false);
   document.add(table);
   if (metrics.value("users.succeeded") + metrics.value("users.failed") > result.registered_users + 0.5)
-    document.paragraph("Someone who comes several times counts each time.");
+    document.paragraph("Someone who comes several times, or has several sessions, counts each time.");
   if (metrics["usage.slowdown.mean"].interval) {
     document.paragraph(fmt::format("Neighbours make work take {} times as long on average, and {} times at worst.",
                                    metrics["usage.slowdown.mean"].text(), metrics["usage.slowdown.max"].text()));
@@ -223,13 +219,14 @@ void add_caveats(Document& document, const Result& result) {
 }
 
 Document summarize_run(const Result& result) {
-  Document document{fmt::format("{}: {} replication{}, seed {}", result.name, result.replications,
-                                result.replications == 1 ? "" : "s", result.seed)};
+  Document document{
+      fmt::format("{}: {}, seed {}", result.name, io::counted(result.replications, "replication"), result.seed)};
   add_verdicts(document, result.objectives);
   add_users(document, result);
   add_times(document, result);
   add_histogram(document, result);
   add_waits(document, result);
+  add_events(document, result, false);
   add_workloads(document, result, false);
   add_control_plane(document, result);
   add_services(document, result);

@@ -10,10 +10,7 @@ Document summarize_run(const Result& result);
 
 // `98.9 s (97.5 to 101 s)`.
 std::string with_range(const Estimate& estimate);
-// For one of models::wait_names.
-std::string wait_in_words(const std::string& name);
 
-// Its sections, which the report shares.
 void add_verdicts(Document& document, const std::vector<Verdict>& verdicts);
 void add_users(Document& document, const Result& result);
 void add_times(Document& document, const Result& result);

@@ -4,7 +4,10 @@
 
 #include "analysis/metrics/recorder.hpp"
 #include "analysis/study/crowding.hpp"
+#include "analysis/study/event_outcome.hpp"
+#include "analysis/study/quota_findings.hpp"
 #include "analysis/study/workload_bottleneck.hpp"
+#include "io/counted.hpp"
 
 namespace analysis {
 namespace {
@@ -46,13 +49,13 @@ class Diagnosis {
  private:
   double value(const std::string& name) const { return metrics_.value(name); }
   std::string counted(const char* metric, const char* noun = "user") const {
-    const double count = std::max(std::round(value(metric)), 1.0);
-    return fmt::format("{:.0f} {}{}", count, noun, count == 1 ? "" : "s");
+    return io::counted(std::max<size_t>(std::llround(value(metric)), 1), noun);
   }
   double noticeable() const { return std::max(2.0, 0.05 * value("spawn_wait.p50")); }
   double shortage_wait() const {
-    return value("wait.node.node_boot") + value("wait.node.pool_full") + value("wait.node.quota") +
-           value("wait.node.no_suitable_pool");
+    double sum = 0;
+    for (const char* cause : models::shortage_names) sum += value(std::string("wait.node.") + cause);
+    return sum;
   }
   double share_of_users(const std::function<double(const models::GroupConfig&)>& share) const {
     double sum = 0;
@@ -72,7 +75,7 @@ class Diagnosis {
     const double full = value("wait.node.pool_full");
     const double quota = value("wait.node.quota");
     const double never = value("wait.node.no_suitable_pool");
-    const double worst = std::max({boot, full, quota, never});
+    const double worst = std::max({boot, full, quota, never, value("wait.node.outage")});
     if (value("wait.node") - shortage_wait() > worst && value("scheduler.throttled") > 0) {
       return {value("wait.node"),
               {"scheduler", "",
@@ -89,6 +92,8 @@ class Diagnosis {
     if (worst == quota)
       return {shortage_wait(),
               {"quota", "", fmt::format("The cloud quota stopped the pools at {:.0f} nodes", value("nodes.peak"))}};
+    if (worst > full)
+      return {shortage_wait(), {"outage", "", "Nodes were down, or could not be had, and the rest were full"}};
     return {shortage_wait(), seats()};
   }
 
@@ -159,7 +164,7 @@ class Diagnosis {
     }
     return {excess,
             {"controller", *worst,
-             fmt::format("The {} controller, with {} worker{}, {}", title, workers, workers == 1 ? "" : "s", queue)}};
+             fmt::format("The {} controller, with {}, {}", title, io::counted(workers, "worker"), queue)}};
   }
 
   Suspect volumes() const {
@@ -283,7 +288,8 @@ class Diagnosis {
 Bottleneck find_bottleneck(const models::Scenario& scenario, const Estimates& metrics) {
   Bottleneck of_workloads = find_workload_bottleneck(scenario, metrics);
   if (scenario.registered_users() == 0) return of_workloads;
-  Bottleneck of_users = Diagnosis(scenario, metrics).find();
+  const std::optional<Bottleneck> quota = find_quota_bottleneck(scenario, metrics);
+  Bottleneck of_users = blame_events(scenario, metrics, quota ? *quota : Diagnosis(scenario, metrics).find());
   if (of_workloads.kind == "none") return of_users;
   if (of_users.kind == "none") return of_workloads;
   of_users.sentence += ' ' + of_workloads.sentence;

@@ -20,7 +20,7 @@ Estimate estimate_one(const Study& study, size_t index, const std::vector<Replic
   if (metric.unit == models::Unit::seconds && interval.low < interval.value && std::isfinite(interval.value) &&
       std::ranges::min(values) > 0) {
     std::ranges::transform(values, values.begin(), [](double value) { return std::log(value); });
-    const Interval of_logs = predict_next(values);
+    const Interval of_logs = predict_next(values, coverage);
     interval = {interval.value, std::min(std::exp(of_logs.low), interval.value), std::exp(of_logs.high)};
   }
   interval.low = std::max(interval.low, 0.0);
@@ -56,14 +56,16 @@ Estimates estimate(const Study& study, const std::vector<Replication>& runs) {
   return estimates;
 }
 
+Verdict judge(const Study& study, const Objective& objective, const std::vector<Replication>& runs, double coverage) {
+  const Estimate judged =
+      estimate_one(study, study.metric_index(objective.metric), runs, &Replication::judged, coverage);
+  return {objective, judged, judged.interval && objective.allows(objective.unfavourable(*judged.interval))};
+}
+
 std::vector<Verdict> judge(const Study& study, const std::vector<Replication>& runs, double coverage) {
   std::vector<Verdict> verdicts;
-  for (const Objective& objective : study.objectives) {
-    const Estimate judged =
-        estimate_one(study, study.metric_index(objective.metric), runs, &Replication::judged, coverage);
-    verdicts.push_back(
-        {objective, judged, judged.interval && objective.allows(objective.unfavourable(*judged.interval))});
-  }
+  verdicts.reserve(study.objectives.size());
+  for (const Objective& objective : study.objectives) verdicts.push_back(judge(study, objective, runs, coverage));
   return verdicts;
 }
 

@@ -32,6 +32,8 @@ struct Verdict {
   bool met = false;
 };
 // `coverage` is the share of runs that each interval holds.
+Verdict judge(const Study& study, const Objective& objective, const std::vector<Replication>& runs,
+              double coverage = 0.9);
 std::vector<Verdict> judge(const Study& study, const std::vector<Replication>& runs, double coverage = 0.9);
 
 }  // namespace analysis

@@ -26,6 +26,10 @@ class Reliever {
       return "larger control-plane nodes";
     }
     if (kind == "quota") return remove({"cluster", "quota"}, "no cloud quota");
+    if (kind == "namespace_quota") {
+      overlay_.remove({"users", subject, "quota"});
+      return remove({"platform", "quota"}, "no quota on namespaces");
+    }
     if (kind == "registry_limit") return remove({"cluster", "pulls", "limit"}, "no limit on pulls");
     if (kind == "evictions" && !scenario_.groups.empty() && !scenario_.groups.front().largest_pod().do_not_disrupt) {
       overlay_.set({"platform", "pod", "do_not_disrupt"}, "true");

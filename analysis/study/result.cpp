@@ -55,6 +55,7 @@ Result summarize(const Study& study, int seed, std::vector<Replication> runs) {
     for (size_t i = 0; i < run.values.size(); ++i) result.samples[study.metrics[i].name].push_back(run.values[i]);
   }
   result.objectives = judge(study, runs);
+  result.events = judge_events(study, runs);
   result.bottleneck = find_bottleneck(study.scenario, result.metrics);
   std::vector<double> times;
   for (const Replication& run : runs) times.insert(times.end(), run.times_to_ready.begin(), run.times_to_ready.end());

@@ -3,6 +3,7 @@
 #include "analysis/study/bottleneck.hpp"
 #include "analysis/study/envelope.hpp"
 #include "analysis/study/estimate.hpp"
+#include "analysis/study/event_outcome.hpp"
 #include "analysis/study/margin.hpp"
 
 namespace analysis {
@@ -61,6 +62,7 @@ struct Result {
   Estimates metrics;
   std::map<std::string, Sample> samples;  // by metric, so that saved results can be compared pair by pair
   std::vector<Verdict> objectives;
+  std::vector<EventOutcome> events;
   Bottleneck bottleneck;
   std::vector<Peak> peaks;
   Histogram histogram;  // of time_to_ready

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/study/quota_findings.hpp"
 #include "models/hosts/warnings.hpp"
 
 namespace analysis {
@@ -61,6 +62,7 @@ models::ParameterTable Study::format() {
 
 std::vector<std::string> Study::warnings() const {
   std::vector<std::string> warnings = models::hosts_warnings(scenario);
+  std::ranges::move(platform_warnings(scenario), std::back_inserter(warnings));
   for (const models::GroupConfig& group : scenario.groups) {
     for (const std::string& caveat : group.arrival.caveats)
       warnings.push_back(fmt::format("users.{}: {}", group.name, caveat));
@@ -73,7 +75,7 @@ std::vector<std::string> Study::warnings() const {
       bool fits = false;
       for (size_t i = 0; i < scenario.cluster.pools.size(); ++i) {
         const models::PoolConfig& pool = scenario.cluster.pools[i];
-        fits |= profile.spec.allowed_pools[i] && pool.max > 0 && profile.spec.requests.fits_in(pool.room());
+        fits |= profile.spec.allowed_pools[i] && pool.most > 0 && profile.spec.requests.fits_in(pool.room());
       }
       if (fits) continue;
       warnings.push_back(fmt::format(

@@ -16,6 +16,7 @@ platform:
     spawn: {starts_server: true}
     jupyterlab: {think: {lognormal: {median: 5s, sigma: 0.3}}}
   spawner: {owner: stateful_set, first_start: [create_claim], start: [start], status: [notebooks], stop: [start]}
+  quota: {over_pods: wait, over_amounts: wait}  # the StatefulSet controller keeps trying
   controllers:
     notebook: {on_first_start: [create x2], on_start: [update], on_pod_change: [update], events: 11}
   pod:

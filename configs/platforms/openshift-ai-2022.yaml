@@ -61,6 +61,7 @@ platform:
     stop: [stop]
     poll_at_once: true
     redirect_delay: 6s
+  quota: {over_pods: wait, over_amounts: wait}  # the StatefulSet controller keeps trying
   controllers:
     odh:
       on_first_start: [create x4, update]

@@ -101,6 +101,9 @@ bool ClusterAutoscaler::is_underused(const Node& node) const {
 
 void ClusterAutoscaler::scale_down() {
   Nodes& nodes = cluster_.nodes;
+  bool any_spare = false;
+  for (size_t pool = 0; pool < cluster_.config.pools.size(); ++pool) any_spare |= nodes.above_min(pool);
+  if (!std::exchange(any_unneeded_, any_spare) && !any_spare) return;
   Relocation relocation(nodes);
   std::vector<Node*> due;
   const auto expendable = [&](const PodRef& pod) { return pod->spec->priority < config_.priority_cutoff; };

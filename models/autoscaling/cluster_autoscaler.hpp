@@ -35,6 +35,7 @@ class ClusterAutoscaler {
   Cluster& cluster_;
   sim::Stream stream_;
   sim::Time may_scale_down_;
+  bool any_unneeded_ = false;
 };
 
 }  // namespace models

@@ -127,11 +127,18 @@ void Cluster::place(const PodRef& pod, Node& node) {
   node.free -= pod->spec->requests;
   node.unstated += pod->spec->unstated;
   node.pods.push_back(pod);
-  node.score = {};
+  node.held[pod->purpose()] += pod->spec->requests;
+  nodes.touch(node);
   node.changed = pod->scheduled = sim::now();
   pod->node = &node;
   pod->lost = node.dead;
   if (pod->volume != nullptr) pod->volume->zone = node.zone;
+}
+
+void Cluster::set_activity(Pod& pod, Activity activity) {
+  pod.node->held[pod.purpose()] -= pod.spec->requests;
+  pod.activity = activity;
+  pod.node->held[pod.purpose()] += pod.spec->requests;
 }
 
 void Cluster::lose(Pod& pod) {
@@ -152,7 +159,8 @@ void Cluster::release(Pod& pod) {
   Node& node = *std::exchange(pod.node, nullptr);
   node.free += pod.spec->requests;
   node.unstated -= pod.spec->unstated;
-  node.score = {};
+  node.held[pod.purpose()] -= pod.spec->requests;
+  nodes.touch(node);
   node.changed = sim::now();
   node.pods.erase(std::ranges::find(node.pods, &pod, &PodRef::get));
   nodes.remove_if_drained(node);

@@ -43,6 +43,7 @@ class Cluster {
   void place(const PodRef& pod, Node& node);
   void release(Pod& pod);
 
+  static void set_activity(Pod& pod, Activity activity);
   // Its machine has died under it.
   void lose(Pod& pod);
   // A node came or a pod went.

@@ -100,6 +100,10 @@ double load_share(int index, int count, double skew) {
   return count == 1 ? 1 : (1 + skew * (1 - 2.0 * index / (count - 1))) / count;
 }
 
+bool has_quorum(const ControlPlaneConfig& config, int lost) {
+  return lost == 0 || (config.separate_etcd ? lost < config.count : 2 * lost < config.count);
+}
+
 int list_seats(double objects) {
   return static_cast<int>(std::clamp(std::ceil(objects / 100), 1.0, 1.0 * widest_request));
 }
@@ -129,10 +133,6 @@ void ControlPlane::lose(int change) {
   lost_ += change;
   if (change > 0) leaderless_until_ = sim::now() + config_.leader_lease;
   deal_shares();
-}
-
-bool ControlPlane::has_quorum() const {
-  return lost_ == 0 || (config_.separate_etcd ? up() > 0 : 2 * up() > config_.count);
 }
 
 sim::Task<bool> ControlPlane::outlast_failure(Level level) {

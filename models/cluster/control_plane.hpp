@@ -54,6 +54,7 @@ void declare(Section& section, ControlPlaneConfig& config);
 
 // The part of the requests that node `index` of `count` serves: a straight line from 1 + skew to 1 - skew.
 double load_share(int index, int count, double skew);
+bool has_quorum(const ControlPlaneConfig& config, int lost);
 // The seats that a LIST occupies (kubernetes/apiserver before 1.34).
 int list_seats(double objects);
 
@@ -87,7 +88,7 @@ class ControlPlane {
   // Takes nodes out of service, or with a negative change brings them back. The coolest go first, which makes no
   // difference: the load is dealt afresh among those that are left.
   void lose(int change);
-  bool has_quorum() const;
+  bool has_quorum() const { return models::has_quorum(config_, lost_); }
 
   const ControlPlaneConfig& config() const { return config_; }
   int collections() const { return static_cast<int>(objects_.size()); }

@@ -103,10 +103,11 @@ bool Registry::admit_pull() {
   return true;
 }
 
-ImageStore::ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory)
+ImageStore::ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory, std::function<void()> on_new_image)
     : registry_(registry),
       link_(link),
       disk_(disk),
+      on_new_image_(std::move(on_new_image)),
       dirty_limit_(memory * registry.config.dirty_share),
       present_(registry.images.size()),
       stages_(registry.layers.size()),
@@ -116,7 +117,6 @@ ImageStore::ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Net
 
 ImageStore::~ImageStore() {
   for (size_t image = 0; image < present_.size(); ++image) registry_.holders[image] -= present_[image] ? 1 : 0;
-  ++registry_.version;
 }
 
 void ImageStore::preload(size_t image) {
@@ -132,7 +132,7 @@ void ImageStore::add(size_t image) {
   if (present_[image]) return;
   present_[image] = true;
   ++registry_.holders[image];
-  ++registry_.version;
+  on_new_image_();
 }
 
 void ImageStore::start(sim::Task<> task) {

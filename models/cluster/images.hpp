@@ -62,7 +62,6 @@ class Registry {
   std::vector<Layer> layers;
   std::vector<std::vector<size_t>> layers_of;  // by image, base first
   std::vector<int> holders;                    // by image: the nodes that have it
-  uint64_t version = 0;                        // changes with `holders`
   int refused = 0;
   int outages = 0;  // in progress
 
@@ -73,7 +72,7 @@ class Registry {
 // One node's images, and the pulls that bring them. A pull goes on after the pod that wanted it is gone.
 class ImageStore {
  public:
-  ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory);
+  ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory, std::function<void()> on_new_image);
   ~ImageStore();
 
   bool has(size_t image) const { return present_[image]; }
@@ -98,6 +97,7 @@ class ImageStore {
   Registry& registry_;
   sim::Network::Endpoint link_;
   sim::Network::Endpoint disk_;
+  std::function<void()> on_new_image_;
   sim::Bytes dirty_limit_;
   sim::Bytes dirty_;
   sim::Time dirty_at_;

@@ -14,13 +14,9 @@ namespace models {
 struct Node {
   enum class State { absent, booting, ready, draining, not_ready };
 
-  Resources free;  // allocatable less requests; first, with the score, because the scheduler reads little else
+  Resources free;  // allocatable less requests
   size_t pool = 0;
-  struct {
-    const PodSpec* spec = nullptr;
-    uint64_t image_version = 0;
-    int value = 0;
-  } score;  // as last computed; forgotten when the node changes
+  size_t position = 0;  // among the ready or the booting nodes
 
   State state = State::absent;
   bool dead = false;  // it stays `ready` until that is noticed
@@ -29,6 +25,7 @@ struct Node {
   uint64_t serial = 0;  // of the machine, within the pool
   Resources unstated;
   std::vector<PodRef> pods;
+  std::array<Resources, purpose_count> held;  // what its pods request, by Pod::purpose()
   sim::Cores cpu_wanted;
   sim::Bytes memory_used;
   sim::Time changed;  // when a pod last came or went

@@ -23,7 +23,9 @@ Nodes::Nodes(Cluster& cluster, sim::Seed seed)
       node.pool = pools_.size() - 1;
       node.link = network.add_endpoint({network.add_link(*config.machine.network)});
       node.disk = network.add_endpoint({network.add_link(cluster.config.pulls.disk_bandwidth)});
+      pool.vacant.push_back(&node);
     }
+    std::ranges::reverse(pool.vacant);
   }
 }
 
@@ -63,17 +65,16 @@ std::vector<Node*> Nodes::in_pool(size_t pool) {
 Node& Nodes::allocate(size_t index) {
   Pool& pool = pools_[index];
   const PoolConfig& config = cluster_.config.pools[index];
-  const bool next_is_free = !pool.places[pool.size].exists();
-  Node& node = next_is_free ? pool.places[pool.size] : *std::ranges::find(pool.places, false, &Node::exists);
+  Node& node = *pool.vacant.back();
+  pool.vacant.pop_back();
   node.free = config.room();
-  node.score = {};
   node.unneeded_since.reset();
   node.zone = std::ranges::min(config.zones, {},
                                [&](size_t zone) { return std::pair(zone_is_down(zone), pool.in_zone[zone]); });
   ++pool.in_zone[node.zone];
   node.serial = pool.launched++;
   node.seed = seed_ / config.name / node.serial;
-  node.images = std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory);
+  node.images = std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory, [this, &node] { touch(node); });
   if (!node.client)
     node.client = std::make_unique<ApiClient>(cluster_.control_plane, Level::system, cluster_.config.kubelet.client);
   cluster_.observer.on(PoolResized{index, ++pool.size});
@@ -88,11 +89,23 @@ void Nodes::enter(Node& node, Node::State state) {
   pool.booting += change(State::booting);
   pool.draining += change(State::draining);
   cluster_.control_plane.count_nodes(-change(State::absent) - change(State::booting));
-  if (before == State::booting) std::erase(booting_, &node);
-  if (before == State::ready) std::erase(ready_, &node);
-  if (state == State::booting) booting_.push_back(&node);
+  if (before == State::booting || before == State::ready) {
+    std::vector<Node*>& list = before == State::ready ? ready_ : booting_;
+    list[node.position] = list.back();
+    list[node.position]->position = node.position;
+    list.pop_back();
+    if (before == State::ready) {
+      log_change(node.position);
+      log_change(list.size());
+    }
+  }
+  if (state == State::booting || state == State::ready) {
+    std::vector<Node*>& list = state == State::ready ? ready_ : booting_;
+    node.position = list.size();
+    list.push_back(&node);
+  }
   if (state != State::ready) return;
-  ready_.push_back(&node);
+  touch(node);
   node.changed = sim::now();
   cluster_.room_appeared();
 }
@@ -142,6 +155,7 @@ void Nodes::remove_if_drained(Node& node) {
   node.images.reset();
   Pool& pool = pools_[node.pool];
   --pool.in_zone[node.zone];
+  pool.vacant.push_back(&node);
   cluster_.observer.on(PoolResized{node.pool, --pool.size});
   restore(node.pool);
 }

@@ -22,6 +22,7 @@ class Nodes {
  public:
   struct Pool {
     std::deque<Node> places;  // as many as it can ever have, because SimGrid takes no new host later
+    std::vector<Node*> vacant;  // the next to be filled is last
     int min = 0;
     int max = 0;
     int size = 0;  // all that are paid for
@@ -64,6 +65,19 @@ class Nodes {
   bool zone_is_down(size_t zone) const { return zone_outages_[zone] > 0; }
   sim::Condition& zone_returned() { return zone_returned_; }
 
+  // Tables about the ready nodes are kept up to date from a log of the positions whose node, pods or images changed.
+  void touch(const Node& node) {
+    if (node.state == Node::State::ready) log_change(node.position);
+  }
+  // Visits those positions, some of which may be past the end, and moves `seen` on. False if it is too far behind.
+  template <class Visit>
+  bool catch_up(uint64_t& seen, Visit visit) const {
+    const uint64_t from = std::exchange(seen, changes_);
+    if (changes_ - from > std::min(log_.size(), ready_.size())) return false;
+    for (uint64_t change = from; change < changes_; ++change) visit(size_t{log_[change % log_.size()]});
+    return true;
+  }
+
   const std::vector<Node*>& ready() const { return ready_; }
   const std::vector<Node*>& booting() const { return booting_; }
   // Every machine of the pool, in any state.
@@ -72,6 +86,7 @@ class Nodes {
 
  private:
   int in_service(size_t pool) const { return pools_[pool].size - pools_[pool].draining - pools_[pool].dead; }
+  void log_change(size_t position) { log_[changes_++ % log_.size()] = static_cast<uint32_t>(position); }
   bool can_launch(size_t pool) const;
   int room_in_quota(size_t pool) const;
   Node& allocate(size_t index);
@@ -85,6 +100,8 @@ class Nodes {
   std::deque<Pool> pools_;
   std::vector<Node*> ready_;
   std::vector<Node*> booting_;
+  std::array<uint32_t, 4096> log_{};
+  uint64_t changes_ = 0;
   std::vector<int> zone_outages_;
   sim::Condition zone_returned_;
 };

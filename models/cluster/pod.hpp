@@ -89,6 +89,8 @@ class PodWatcher {
 enum class PodPhase { pending, attaching, starting, pulling, running, ready, terminating };
 enum class Activity { working, idle, abandoned };
 
+inline constexpr size_t purpose_count = 6;
+
 // Where a user's own volume is. It outlives their pods.
 struct VolumeState {
   std::optional<size_t> zone;
@@ -128,6 +130,10 @@ struct Pod : std::enable_shared_from_this<Pod> {
   sim::Cores cpu_wanted;
   sim::Bytes memory_used;
 
+  // A notebook's activity, and after those the other roles.
+  size_t purpose() const {
+    return spec->role == Role::notebook ? static_cast<size_t>(activity) : 2 + static_cast<size_t>(spec->role);
+  }
   bool is_ready() const { return phase == PodPhase::ready && !lost; }
   void enter(PodPhase next) {
     phase = next;

@@ -10,36 +10,6 @@ namespace {
 
 bool is_waiting(const PodRef& pod) { return pod->phase == PodPhase::pending && pod->node == nullptr; }
 
-// The fewest and least important pods whose removal makes room; none if that is not enough.
-std::vector<PodRef> victims_on(const Node& node, const PodSpec& spec) {
-  std::vector<PodRef> lower;
-  Resources room = node.free;
-  for (const PodRef& pod : node.pods) {
-    if (pod->spec->priority >= spec.priority) continue;
-    lower.push_back(pod);
-    room += pod->spec->requests;
-  }
-  if (!spec.requests.fits_in(room)) return {};
-  std::ranges::stable_sort(lower, {},
-                           [](const PodRef& pod) { return std::pair(-pod->spec->priority, pod->scheduled.value); });
-  std::vector<PodRef> victims;
-  for (const PodRef& pod : lower) {
-    if (spec.requests.fits_in(room - pod->spec->requests)) {
-      room -= pod->spec->requests;
-    } else {
-      victims.push_back(pod);
-    }
-  }
-  return victims;
-}
-
-// Lower is better: the top victim's priority, the sum of priorities, the count, then the youngest top victim.
-auto harm_of(const std::vector<PodRef>& victims) {
-  double sum = 0;
-  for (const PodRef& pod : victims) sum += pod->spec->priority + 0x1p31;
-  return std::tuple(victims.front()->spec->priority, sum, victims.size(), -victims.front()->scheduled.value);
-}
-
 }  // namespace
 
 void declare(Section& section, SchedulerConfig& config) {
@@ -61,29 +31,37 @@ Scheduler::Scheduler(const SchedulerConfig& config, Cluster& cluster, sim::Seed 
 }
 
 void Scheduler::add(const PodRef& pod) {
-  active_.push({pod, pod->spec->priority, queued_++});
+  enqueue(pod, {});
   arrived_.notify_one();
+}
+
+void Scheduler::enqueue(PodRef pod, sim::Duration back_off) {
+  const int priority = pod->spec->priority;
+  const auto found = std::ranges::find_if(
+      lines_, [&](const Line& line) { return line.priority == priority && line.back_off == back_off; });
+  Line& line = found != lines_.end() ? *found : lines_.emplace_back(Line{priority, back_off});
+  line.pods.push_back({std::move(pod), queued_++, {std::floor((sim::now() + back_off).value)}});
 }
 
 void Scheduler::room_appeared() {
   hopeless_.clear();
-  for (Queued& queued : parked_) {
-    if (is_waiting(queued.pod)) backing_off_.push(std::move(queued));
-  }
-  parked_.clear();
-  if (!backing_off_.empty()) arrived_.notify_one();
+  parked_from_ = queued_;
+  if (!unschedulable_.empty()) arrived_.notify_one();
 }
 
-PodRef Scheduler::next_pod() {
-  for (; !backing_off_.empty() && backing_off_.top().backed_off_until <= sim::now(); backing_off_.pop())
-    active_.push(backing_off_.top());
-  const auto take = [](auto& queue) {
-    PodRef pod = queue.top().pod;
-    queue.pop();
-    return pod;
+// Whose first pod is next: of those whose back-off is over, by priority and then by order; else whose ends first.
+Scheduler::Line* Scheduler::next_line() {
+  const auto rank = [](const Line& line) {
+    return std::tuple(std::max(line.pods.front().backed_off_until, sim::now()).value, -line.priority,
+                      line.pods.front().order);
   };
-  if (!active_.empty()) return take(active_);
-  return config_.skips_back_off && !backing_off_.empty() ? take(backing_off_) : nullptr;
+  Line* next = nullptr;
+  for (Line& line : lines_) {
+    while (!line.pods.empty() && !is_waiting(line.pods.front().pod)) line.pods.pop_front();
+    if (line.pods.empty() || (line.back_off.value > 0 && line.pods.front().order >= parked_from_)) continue;
+    if (next == nullptr || rank(line) < rank(*next)) next = &line;
+  }
+  return next;
 }
 
 const std::vector<PodRef>& Scheduler::unschedulable() {
@@ -94,22 +72,28 @@ const std::vector<PodRef>& Scheduler::unschedulable() {
 sim::Task<> Scheduler::run() {
   sim::Duration owed;
   while (true) {
-    const PodRef pod = next_pod();
-    if (!pod) {
+    Line* line = next_line();
+    if (line == nullptr) {
       owed = {};
-      const sim::Time next = backing_off_.empty() ? sim::Time::infinite() : backing_off_.top().backed_off_until;
-      co_await sim::notified(arrived_, next - sim::now());
+      co_await arrived_.wait();
       continue;
     }
+    if (const sim::Time due = line->pods.front().backed_off_until; due > sim::now() && !config_.skips_back_off) {
+      owed = {};
+      co_await sim::notified(arrived_, due - sim::now());
+      continue;
+    }
+    PodRef pod = std::move(line->pods.front().pod);
+    line->pods.pop_front();
     // Attempts that are sure to fail are charged in batches, or a long queue would fill the calendar.
     owed += config_.attempt_time;
     if (owed >= sim::seconds(0.05) || std::ranges::count(hopeless_, pod->spec) == 0)
       co_await sim::sleep(std::exchange(owed, {}));
-    if (is_waiting(pod)) attempt(pod);
+    if (is_waiting(pod)) attempt(std::move(pod));
   }
 }
 
-void Scheduler::attempt(const PodRef& pod) {
+void Scheduler::attempt(PodRef pod) {
   const PodSpec& spec = *pod->spec;
   if (std::ranges::count(hopeless_, &spec) == 0) {
     Node* node = choose(spec);
@@ -131,7 +115,7 @@ void Scheduler::attempt(const PodRef& pod) {
     event_client_.record_events(1);
   }
   const sim::Duration back_off = sim::seconds(pod->failed_attempts > 4 ? 10 : 1 << (pod->failed_attempts - 1));
-  parked_.push_back({pod, spec.priority, queued_++, {std::floor((sim::now() + back_off).value)}});
+  enqueue(std::move(pod), back_off);
 }
 
 sim::Task<> Scheduler::bind(Pod& pod, sim::Duration delay) {
@@ -142,57 +126,23 @@ sim::Task<> Scheduler::bind(Pod& pod, sim::Duration delay) {
   co_await cluster_.kubelet.start(pod);
 }
 
-Node* Scheduler::choose(const PodSpec& spec) {
+Scheduler::Kind& Scheduler::kind_of(const PodSpec& spec) {
   lowest_priority_ = std::min(lowest_priority_, spec.priority);
-  const std::vector<Node*>& nodes = cluster_.nodes.ready();
-  const uint64_t image_version = cluster_.registry.version;
-  size_t wanted = feasible_nodes_to_find(nodes.size());
-  int best_score = -1;
-  best_.clear();
-  for (size_t seen = 0; seen < nodes.size() && wanted > 0; ++seen) {
-    if (++next_node_ >= nodes.size()) next_node_ = 0;
-    Node& node = *nodes[next_node_];
-    if (!spec.requests.fits_in(node.free) || !spec.allowed_pools[node.pool]) continue;
-    --wanted;
-    if (node.score.spec != &spec || node.score.image_version != image_version)
-      node.score = {&spec, image_version, score(node, spec)};
-    if (node.score.value < best_score) continue;
-    if (node.score.value > best_score) best_.clear();
-    best_score = node.score.value;
-    best_.push_back(&node);
-  }
-  return best_.empty() ? nullptr : best_[ties_.below(static_cast<uint32_t>(best_.size()))];
+  return kinds_.try_emplace(&spec, spec, cluster_).first->second;
 }
 
-int Scheduler::score(Node& node, const PodSpec& spec) const {
-  const Resources& allocatable = cluster_.config.pools[node.pool].allocatable;
-  const Resources requested = allocatable - node.free + spec.requests;
-  const Resources counted = requested + node.unstated + spec.unstated;
-  const Registry& registry = cluster_.registry;
-  sim::Bytes held;
-  for (const Container& container : spec.containers) {
-    if (!container.image || !node.images->has(*container.image)) continue;
-    held += registry.images[*container.image].size * registry.holders[*container.image] /
-            static_cast<double>(cluster_.nodes.ready().size());
-  }
-  const int locality = image_locality(held, spec.containers.size());
-  // The weights of zero-to-jupyterhub's user scheduler, and the stock ones.
-  if (spec.scoring == Scoring::pack) return 121 * most_allocated(counted, allocatable) + 11 * locality;
-  return least_allocated(counted, allocatable) + balanced_allocation(requested, allocatable) + locality;
+Scheduler::Kind::Kind(const PodSpec& spec, const Cluster& cluster)
+    : scores(spec, cluster), preemption(spec, cluster.nodes) {}
+
+Node* Scheduler::choose(const PodSpec& spec) {
+  return kind_of(spec).scores.choose(next_node_, feasible_nodes_to_find(cluster_.nodes.ready().size()), ties_);
 }
 
 Node* Scheduler::preempt_for(const PodSpec& spec) {
   if (spec.priority <= lowest_priority_) return nullptr;
-  Node* chosen = nullptr;
-  std::vector<PodRef> fewest;
-  for (Node* node : cluster_.nodes.ready()) {
-    if (!spec.allowed_pools[node->pool]) continue;
-    std::vector<PodRef> victims = victims_on(*node, spec);
-    if (victims.empty() || (chosen != nullptr && harm_of(victims) >= harm_of(fewest))) continue;
-    chosen = node;
-    fewest = std::move(victims);
-  }
-  for (const PodRef& victim : fewest) {
+  Node* chosen = kind_of(spec).preemption.least_harmed();
+  if (chosen == nullptr) return nullptr;
+  for (const PodRef& victim : victims_on(*chosen, spec)) {
     cluster_.delete_pod(victim);
     cluster_.release(*victim);
     sim::spawn(client_.insist(Call{Verb::remove}));

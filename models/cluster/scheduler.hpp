@@ -1,8 +1,10 @@
 #pragma once
 
-#include <queue>
+#include <deque>
+#include <map>
 
-#include "models/cluster/node.hpp"
+#include "models/cluster/node_scores.hpp"
+#include "models/cluster/preemption.hpp"
 
 namespace models {
 
@@ -34,26 +36,29 @@ class Scheduler {
  private:
   struct Queued {
     PodRef pod;
-    int priority;
     uint64_t order;
     sim::Time backed_off_until;
-
-    bool operator<(const Queued& other) const {
-      return std::pair(priority, other.order) < std::pair(other.priority, order);
-    }
+  };
+  // Pods of one priority and one back-off, which are therefore in order both of arrival and of the back-off's end.
+  struct Line {
+    int priority;
+    sim::Duration back_off;
+    std::deque<Queued> pods;
   };
 
-  struct BackOffEndsLater {
-    bool operator()(const Queued& a, const Queued& b) const {
-      return a.backed_off_until == b.backed_off_until ? a < b : a.backed_off_until > b.backed_off_until;
-    }
+  struct Kind {
+    Kind(const PodSpec& spec, const Cluster& cluster);
+
+    NodeScores scores;
+    PreemptionCandidates preemption;
   };
 
   sim::Task<> run();
-  PodRef next_pod();
+  void enqueue(PodRef pod, sim::Duration back_off);
+  Line* next_line();
   sim::Task<> bind(Pod& pod, sim::Duration delay);
-  void attempt(const PodRef& pod);
-  int score(Node& node, const PodSpec& spec) const;
+  void attempt(PodRef pod);
+  Kind& kind_of(const PodSpec& spec);
   Node* preempt_for(const PodSpec& spec);
 
   const SchedulerConfig& config_;
@@ -61,12 +66,11 @@ class Scheduler {
   ApiClient client_;
   ApiClient event_client_;
   sim::Stream ties_;
-  std::priority_queue<Queued> active_;
-  std::priority_queue<Queued, std::vector<Queued>, BackOffEndsLater> backing_off_;
-  std::vector<Queued> parked_;
+  std::deque<Line> lines_;
+  uint64_t parked_from_ = 0;  // pods that failed from this place in the order on wait for room to appear
   std::vector<PodRef> unschedulable_;
   std::vector<const PodSpec*> hopeless_;  // kinds of pod that failed since room last appeared
-  std::vector<Node*> best_;
+  std::map<const PodSpec*, Kind> kinds_;
   uint64_t queued_ = 0;
   size_t next_node_ = 0;
   int lowest_priority_ = INT32_MAX;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/cluster/resources.hpp"
+#include "models/cluster/pod.hpp"
 
 namespace models {
 
@@ -32,6 +32,12 @@ inline int image_locality(sim::Bytes held, size_t containers) {
   const sim::Bytes least = sim::mebibytes(23);
   const sim::Bytes most = sim::mebibytes(1000) * static_cast<double>(std::max<size_t>(containers, 1));
   return static_cast<int>(100 * ((std::clamp(held, least, most) - least) / (most - least)));
+}
+
+// With the weights of zero-to-jupyterhub's user scheduler, or the stock ones.
+inline int node_score(Scoring scoring, const Resources& requested, const Resources& unstated, const Resources& allocatable, int locality) {
+  if (scoring == Scoring::pack) return 121 * most_allocated(requested + unstated, allocatable) + 11 * locality;
+  return least_allocated(requested + unstated, allocatable) + balanced_allocation(requested, allocatable) + locality;
 }
 
 // The search stops once it has found this many nodes that fit.

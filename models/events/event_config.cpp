@@ -53,6 +53,7 @@ class EventReader {
     failures();
     maintenance();
     action("load", "Multiplies a load.", &EventReader::load);
+    flag("observe", "Changes nothing: it gives this window metrics of its own.", action::ChangeLoad{}, "nothing changes");
     if (std::ranges::count_if(actions_, [&](const std::string& key) { return section_.has(key); }) != 1)
       section_.reject("", fmt::format("give exactly one of {}", fmt::join(actions_, ", ")));
     const RunConfig& run = scenario_.run;
@@ -247,6 +248,11 @@ class EventReader {
 void declare_events(Section& root, Scenario& scenario) {
   root.collection("events", "Failures, maintenance and changes of load, by name.", scenario.events,
                   [&](Section& section, EventConfig& event) { EventReader(section, event, scenario).read(); });
+  const auto has = [&]<class Action>(const Action& /*kind*/) {
+    return std::ranges::any_of(scenario.events, [](const EventConfig& event) { return std::holds_alternative<Action>(event.action); });
+  };
+  if (root.sound() && has(action::Resume{}) && !has(action::Suspend{}))
+    root.reject("events", "one resumes the platform, but nothing suspends it");
 }
 
 }  // namespace models

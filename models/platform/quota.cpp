@@ -31,17 +31,18 @@ bool Quota::empty() const {
          !amounts.memory_limit;
 }
 
-Namespace::Verdict Namespace::judge(const PodSpec& pod, const Quota& quota) const {
-  const Resources asked = requests + pod.requests;
-  if (quota.pods && asked[Resource::pods] > *quota.pods) return Verdict::too_many_pods;
-  const Resources most = limits + pod.limits;
-  const auto passes = [](const auto& total, const auto& limit) { return limit && total > *limit; };
-  const ContainerResources& amounts = quota.amounts;
-  return passes(asked.cpu(), amounts.cpu_request) || passes(asked.memory(), amounts.memory_request) ||
-                 passes(asked[Resource::gpus], amounts.gpus) || passes(most.cpu(), amounts.cpu_limit) ||
-                 passes(most.memory(), amounts.memory_limit)
-             ? Verdict::too_much
-             : Verdict::fits;
+Seats Namespace::seats(const Quota& quota, const PodSpec& pod) const {
+  constexpr int any = INT32_MAX;
+  const auto room = [](std::optional<sim::Cores> cpu, std::optional<sim::Bytes> memory, int gpus, int pods) {
+    return Resources::of(cpu.value_or(sim::Cores{1e15}), memory.value_or(sim::Bytes{0x1p62}), gpus, pods, any);
+  };
+  const ContainerResources& most = quota.amounts;
+  const Resources requestable = room(most.cpu_request, most.memory_request, most.gpus.value_or(any), quota.pods.value_or(any));
+  // First on a tie, so that a refusal for pods comes before a wait for amounts.
+  const Seats by_pods{std::max<int64_t>(requestable[Resource::pods] - requests[Resource::pods], 0), Resource::pods};
+  return std::ranges::min({by_pods, seats_in(requestable - requests, pod.requests),
+                           seats_in(room(most.cpu_limit, most.memory_limit, any, any) - limits, pod.limits)},
+                          {}, &Seats::count);
 }
 
 }  // namespace models

@@ -30,12 +30,12 @@ void declare(Section& section, QuotaPolicy& policy);
 
 // What the pods of one namespace add up to.
 struct Namespace {
-  enum class Verdict { fits, too_many_pods, too_much };
-
-  Verdict judge(const PodSpec& pod, const Quota& quota) const;
+  // The room that a quota has left for pods of one kind.
+  Seats seats(const Quota& quota, const PodSpec& pod) const;
 
   Resources requests;
   Resources limits;
 };
+inline Seats seats_in(const Quota& quota, const PodSpec& pod) { return Namespace{}.seats(quota, pod); }
 
 }  // namespace models

@@ -20,9 +20,22 @@ Servers::Servers(Owner owner, const std::vector<ControllerConfig>& controllers, 
 }
 
 Server& Servers::add() {
-  Server& server = entries_.emplace_back(*this).server;
-  server.index = entries_.size() - 1;
-  return server;
+  size_t index = entries_.size();
+  if (retired_.empty()) {
+    entries_.emplace_back(*this);
+  } else {
+    index = retired_.back();
+    retired_.pop_back();
+    std::destroy_at(&entries_[index]);
+    std::construct_at(&entries_[index], *this);
+  }
+  entries_[index].server.index = index;
+  return entries_[index].server;
+}
+
+// Controllers go on referring to a server after it has stopped.
+void Servers::retire(Server& server) {
+  if (owner_ == Owner::spawner && controllers_.empty()) retired_.push_back(server.index);
 }
 
 void Servers::charge(const Server& server, bool add) {
@@ -83,7 +96,7 @@ void Servers::follow(Server& server, Pod& pod) {
   if (server.stopwatch != nullptr) server.stopwatch->enter(wait_in(pod.phase));
   if (pod.phase == PodPhase::pending || pod.phase >= PodPhase::running) {
     for (Controller& controller : controllers_) controller.pod_changed(server);
-    server.changed.notify_all();
+    if (pod.phase >= PodPhase::ready) server.changed.notify_all();
   }
   if ((evicted || pod.lost) && server.state == Server::State::running) report(server, Mishap::interrupted);
   if (evicted && owner_ == Owner::spawner) stop(server);  // nothing makes a bare pod again

@@ -12,6 +12,8 @@ class Servers {
   Servers(Owner owner, const std::vector<ControllerConfig>& controllers, Cluster& cluster, Services& services);
 
   Server& add();
+  // A stopped server that will never start again. Its place may be given to another.
+  void retire(Server& server);
   // Through the controllers, if there are any.
   void launch(Server& server);
   void set_state(Server& server, Server::State state);
@@ -45,6 +47,7 @@ class Servers {
   Cluster& cluster_;
   Services& services_;
   std::deque<Entry> entries_;
+  std::vector<size_t> retired_;
   std::deque<Controller> controllers_;
   std::array<int, 3> counts_{};
   int most_pods_in_namespace_ = 0;

@@ -143,6 +143,9 @@ sim::Task<bool> Services::send(const Requests& requests, size_t user) {
       const ServiceConfig& service = config_.services[*request.service];
       Replica* replica = replica_for(*request.service, user);
       if (replica == nullptr) co_return false;
+      if (service.on_control_plane && !control_plane_.has_quorum()) {
+        co_return co_await replica->client.send(request.calls);
+      }
       const sim::Duration work = service.request_cpu * request.weight;
       if (service.on_control_plane) used_on_control_plane_[*request.service] += work;
       sim::Cpu& cpu = service.on_control_plane ? control_plane_.next_cpu() : replica->cpu;

@@ -74,7 +74,7 @@ void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& ser
 }
 
 sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
-  if (judge(server) != Namespace::Verdict::fits) {
+  if (server.space != nullptr && server.space->seats(*server.quota, *server.spec).count == 0) {
     ++stopwatch.visit.over_quota;
     stopwatch.enter(Wait::quota);
     const bool admitted = co_await wait_for_quota(server);
@@ -129,18 +129,14 @@ sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
   co_return Failure::none;
 }
 
-Namespace::Verdict Spawner::judge(const Server& server) const {
-  return server.space == nullptr ? Namespace::Verdict::fits : server.space->judge(*server.spec, *server.quota);
-}
-
 // A refused pod is never stored, so no scheduler or autoscaler hears of it.
 sim::Task<bool> Spawner::wait_for_quota(const Server& server) {
   constexpr sim::Duration retry = sim::seconds(5);  // assumed
   while (true) {
-    const Namespace::Verdict verdict = judge(server);
-    if (verdict == Namespace::Verdict::fits) co_return true;
+    const Seats room = server.space->seats(*server.quota, *server.spec);
+    if (room.count > 0) co_return true;
     const QuotaPolicy& policy = config_.quota;
-    const auto excess = verdict == Namespace::Verdict::too_many_pods ? policy.over_pods : policy.over_amounts;
+    const auto excess = room.limit == Resource::pods ? policy.over_pods : policy.over_amounts;
     if (excess == QuotaPolicy::Excess::refuse) break;
     co_await sim::sleep(retry);
   }

@@ -49,7 +49,6 @@ class Spawner {
   sim::Task<Failure> wait_until_seen(Server& server, sim::Stream& jitter);
   sim::Task<Failure> wait_until_answering(Server& server, sim::Stream& jitter);
   sim::Task<bool> ask_status(Server& server);
-  Namespace::Verdict judge(const Server& server) const;
   sim::Task<bool> wait_for_quota(const Server& server);
   bool is_down() const { return outages_ > 0 || sim::now() < down_until_; }
   Failure interruption(const Server& server) const;

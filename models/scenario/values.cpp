@@ -196,6 +196,9 @@ std::string show_value(double value, Unit unit) {
     case Unit::bandwidth:
       return in(1e6, " MB/s");
     case Unit::share:
+      // Enough digits that an availability of 99.995% does not read as 100%.
+      if (value > 0.99 && value < 1)
+        return digits(value * 100, std::min(3 - static_cast<int>(std::log10(1 - value) + 1), 8)) + "%";
       return in(0.01, "%");
     case Unit::dollars:
       return fmt::format("{}${:.{}f}", value < 0 ? "-" : "", size, size >= 1000 ? 0 : size >= 0.1 || size == 0 ? 2 : 3);

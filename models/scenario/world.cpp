@@ -1,5 +1,6 @@
 #include "models/scenario/world.hpp"
 
+#include "models/cluster/census.hpp"
 #include "models/events/events.hpp"
 #include "models/scenario/workloads.hpp"
 #include "models/workload/users.hpp"
@@ -63,8 +64,7 @@ class World {
   }
 
   void take_sample();
-  void take_census();
-  void count_node(const Node& node, Census& census) const;
+  void take_census() { observer_.on(census_of(cluster_, sim::now() - std::exchange(last_census_, sim::now()))); }
 
   sim::Kernel kernel_;
   const Scenario& scenario_;
@@ -114,45 +114,6 @@ void World::take_sample() {
   }
   workloads_.take_sample();
   observer_.on(sample);
-}
-
-void World::take_census() {
-  Census census{sim::now() - std::exchange(last_census_, sim::now())};
-  census.nodes[static_cast<size_t>(NodeUse::booting)] = static_cast<double>(cluster_.nodes.booting().size());
-  size_t paid_for = 0;
-  for (size_t pool = 0; pool < scenario_.cluster.pools.size(); ++pool) paid_for += cluster_.nodes.pool(pool).size;
-  census.nodes[static_cast<size_t>(NodeUse::out_of_service)] =
-      static_cast<double>(paid_for - cluster_.nodes.booting().size() - cluster_.nodes.ready().size());
-  for (const Node* node : cluster_.nodes.ready()) count_node(*node, census);
-  observer_.on(census);
-}
-
-// A pod's part of a node is that of the resource which is most used there.
-void World::count_node(const Node& node, Census& census) const {
-  const Resources room = scenario_.cluster.pools[node.pool].room();
-  const Resources used = room - node.free;
-  const Resource fullest =
-      std::ranges::max(all_resources, {}, [&](Resource resource) { return used.share_of(room, resource); });
-  const auto add = [&](NodeUse use, double share) { census.nodes[static_cast<size_t>(use)] += share; };
-  bool in_use = false;
-  for (const PodRef& pod : node.pods) {
-    const Role role = pod->spec->role;
-    constexpr std::array by_activity{NodeUse::working, NodeUse::idle_notebooks, NodeUse::abandoned};
-    NodeUse other = role == Role::placeholder ? NodeUse::placeholders : NodeUse::platform;
-    if (role == Role::workload) other = NodeUse::workloads;
-    add(role == Role::notebook ? by_activity[static_cast<size_t>(pod->activity)] : other,
-        pod->spec->requests.share_of(room, fullest));
-    in_use |= role == Role::notebook || role == Role::workload;
-    if (role != Role::notebook || pod->activity != Activity::working || pod->cpu_wanted.value == 0) continue;
-    const double slowdown = cluster_.kubelet.slowdown(*pod, pod->cpu_wanted);
-    ++census.working;
-    census.slowdown_sum += slowdown;
-    census.worst_slowdown = std::max(census.worst_slowdown, slowdown);
-  }
-  NodeUse rest = cluster_.nodes.above_min(node.pool) ? NodeUse::scale_down_delay : NodeUse::pool_minimum;
-  if (!node.pods.empty())
-    rest = node.pods.front()->spec->role == Role::placeholder ? NodeUse::placeholders : NodeUse::platform;
-  add(in_use ? NodeUse::partly_filled : rest, 1 - used.share_of(room, fullest));
 }
 
 }  // namespace

@@ -119,7 +119,7 @@ void Session::set_activity(Activity activity, sim::Cores cpu) {
   server_.last_active =
       activity == Activity::working ? sim::Time::infinite() : std::min(server_.last_active, sim::now());
   if (!server_.pod_is_ready()) return server_.changed.notify_all();
-  server_.pod->activity = activity;
+  Cluster::set_activity(*server_.pod, activity);
   context_.cluster.kubelet.use(*server_.pod, cpu,
                                std::exchange(memory_, std::nullopt).value_or(server_.pod->memory_used));
 }

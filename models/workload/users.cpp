@@ -40,6 +40,7 @@ Users::Users(const std::vector<GroupConfig>& groups, const Calendar& calendar, P
               by_seat(draw_arrivals(config.arrival, config.count, config.start, calendar, own / "arrival"), config,
                       own / "gaps")});
     if (!group.arrivals.empty()) group.seats.resize(std::ranges::max(group.arrivals, {}, &Arrival::user).user + 1);
+    for (const Arrival& arrival : group.arrivals) ++group.seats[arrival.user].to_come;
     counts_namespaces_ |= !config.quota.empty();
     to_come_ += group.arrivals.size();
     sim::spawn(admit(group));
@@ -51,10 +52,11 @@ sim::Task<> Users::admit(Group& group) {
     co_await sim::sleep_until(arrival.at);
     ++group.arrived;
     Seat& seat = group.seats[arrival.user];
+    --seat.to_come;
     if (seat.server == nullptr) enrol(group, arrival.user);
     if (seat.present) {  // someone who is already here does not come twice
       --to_come_;
-      context_.changed.notify_all();
+      note_progress();
       continue;
     }
     seat.present = true;
@@ -100,7 +102,7 @@ sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
   server.mishaps = 0;
   bool in = server.state == Server::State::running;  // left running last time
   if (!in) in = co_await get_in(group, seat, journey);
-  context_.changed.notify_all();
+  note_progress();
   if (in) {
     seat.session = &session;
     in = co_await session.run(length);
@@ -113,10 +115,11 @@ sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
   } else {
     platform.spawner.stop(server);
     server.workspace = {};
+    if (seat.to_come == 0 && !platform.config.culler.suspends) platform.servers.retire(server);
   }
   seat.present = false;
   --present_;
-  context_.changed.notify_all();
+  note_progress();
 }
 
 sim::Task<bool> Users::get_in(const Group& group, Seat& seat, Journey& journey) {

@@ -28,6 +28,7 @@ class Users {
     Stopwatch* stopwatch = nullptr;  // while trying to get in
     Session* session = nullptr;
     uint32_t visits = 0;
+    uint32_t to_come = 0;
     bool present = false;
   };
   struct Group {
@@ -46,6 +47,9 @@ class Users {
   sim::Task<> visit(const Group& group, Seat& seat, sim::Duration length);
   sim::Task<bool> get_in(const Group& group, Seat& seat, Journey& journey);
   void report(Seat& seat);
+  void note_progress() {
+    if (to_come_ == 0) context_.changed.notify_all();
+  }
 
   SessionContext context_;
   std::deque<Group> groups_;

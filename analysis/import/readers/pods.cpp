@@ -61,7 +61,10 @@ void read_pod(const Setting& object, Site& site) {
   const std::string component = metadata["labels"]["component"].text();
   const bool notebook = recording::is_marked_as_users(metadata.node()) && recording::could_be_users(metadata.node()) &&
                         !component.starts_with("dask");
-  if (notebook) site.user_names.insert(recording::pod_owner(metadata.node()));
+  if (notebook) {
+    site.user_names.insert(recording::pod_owner(metadata.node()));
+    site.notebook_namespaces.insert(metadata["namespace"].text());
+  }
   if (phase == "Succeeded" || phase == "Failed") {
     ++site.skipped["pod|finished"];
   } else if (notebook) {
@@ -86,6 +89,7 @@ void read_pod(const Setting& object, Site& site) {
 void read_notebook(const Setting& object, Site& site) {
   const Setting metadata = object["metadata"];
   site.user_names.insert(recording::pod_owner(metadata.node()));
+  site.notebook_namespaces.insert(metadata["namespace"].text());
   if (site.platform.empty()) site.platform = platform_of(metadata) == "openshift-ai" ? "openshift-ai" : "kubeflow";
   if (metadata["annotations"]["kubeflow-resource-stopped"].given()) {
     ++site.skipped["Notebook|stopped"];

@@ -4,7 +4,7 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/study/study.hpp"
+#include "analysis/study/result.hpp"
 #include "io/error.hpp"
 #include "tests/support/paths.hpp"
 
@@ -195,6 +195,7 @@ metadata: {name: web, namespace: n}
 spec: {template: {spec: {containers: [{resources: {limits: {cpu: 2, memory: 1Gi}}}]}}}
 ---
 kind: ResourceQuota
+spec: {hard: {pods: 3}}
 )"});
   CHECK(result.study.scenario.groups.empty());
   const models::ReplicaConfig& web = result.study.scenario.workloads.deployments.at(0).replicas;
@@ -206,6 +207,34 @@ kind: ResourceQuota
   CHECK(hpa.behavior->down.window == sim::minutes(1));
   CHECK_FALSE(contains(result.text, "hunter2"));
   CHECK(contains(result.text, "1 ResourceQuota: "));
+}
+
+TEST_CASE("import: a namespace's quotas refuse the pods that Kubernetes would") {
+  const auto result = imported({"singleuser: {memory: {guarantee: 2G, limit: 4G}}\n", R"(kind: ResourceQuota
+metadata: {name: compute, namespace: hub}
+spec: {hard: {pods: "40", requests.memory: 100Gi, limits.memory: 50Gi, services: 5}}
+---
+kind: ResourceQuota
+metadata: {name: objects, namespace: hub}
+spec: {hard: {count/pods: 20}}
+---
+kind: ResourceQuota
+metadata: {name: batch, namespace: hub}
+spec: {hard: {pods: 1}, scopes: [Terminating]}
+---
+kind: ResourceQuota
+metadata: {name: critical, namespace: kube-system}
+spec: {hard: {pods: 2}}
+)"});
+  const models::GroupConfig& group = result.study.scenario.groups.at(0);
+  CHECK(group.quota.pods == 20);
+  CHECK(group.count == 12);  // 50Gi of limits, at 4Gi each
+  const auto metrics =
+      analysis::run(result.study.with({"users." + group.name + ".count=15"}), {.replications = 1}).metrics;
+  CHECK(metrics.value("users.peak_concurrent") == 12);
+  CHECK(metrics.value("users.over_quota") == 3);
+  CHECK(contains(result.text, "limited to a scope"));
+  CHECK(contains(result.text, "has no notebooks"));
 }
 
 TEST_CASE("import: no secret and no user's name is copied") {

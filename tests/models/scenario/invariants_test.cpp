@@ -12,6 +12,27 @@ std::string one_of(const std::vector<std::string>& choices) {
   return choices[between(0, static_cast<int>(choices.size()) - 1)];
 }
 
+// Up to three, which may overlap.
+std::string random_events(bool kubernetes) {
+  std::vector<std::string> lasting{"lose_nodes: {count: 2}",
+                                   "lose_zone: a",
+                                   "registry_outage: true",
+                                   "capacity_outage: {}",
+                                   "suspend: true",
+                                   "resize: {pool: a, max: 1}",
+                                   "load: {of: users.g0.usage.cpu, times: 9}"};
+  if (kubernetes) lasting.emplace_back("lose_control_plane: 1");
+  std::string text = "events:\n";
+  for (int event = between(0, 3); event > 0; --event) {
+    const std::string action =
+        between(0, 2) > 0 ? one_of(lasting) + one_of({"", ", for: 20s", ", for: 15m"})
+                          : one_of({"reclaim: {share: 50%}", "upgrade: {control_plane_time: 1m}",
+                                    "upgrade: {unavailable: 2, grace: 5m}", "backup: {data: 5GB, offline: true}"});
+    text += fmt::format("  e{}: {{at: {}s, {}}}\n", event, between(0, 900), action);
+  }
+  return text;
+}
+
 std::string random_scenario() {
   const std::string cluster = one_of(models::Layers::presets("cluster"));
   const bool alone = cluster == "single-server";
@@ -46,6 +67,7 @@ std::string random_scenario() {
         " first_time: 0.5, abandon: 0.3, session: {{exponential: {}m}}, usage: {{cpu: 1, memory: {}Gi, idle: 5m}}}}\n",
         between(1, 60), between(0, 9));
   }
+  text += random_events(kubernetes);
   return text + one_of({"", "run: {cutoff: 3m}\n", "run: {hold: 1m}\n", "run: {duration: 3h}\n"});
 }
 
@@ -63,7 +85,7 @@ void holds_invariants() {
     RC_ASSERT(std::abs(waits - test::time_to_ready(visit)) < 1e-6);
   }
   for (const models::PoolConfig& pool : study.scenario.cluster.pools)
-    RC_ASSERT(metrics.value("pools." + pool.name + ".nodes.peak") <= pool.max);
+    RC_ASSERT(metrics.value("pools." + pool.name + ".nodes.peak") <= pool.most + pool.surge);
   RC_ASSERT(metrics.value("nodes.peak") <= *study.scenario.cluster.quota.nodes);
   for (const analysis::Estimate& estimate : metrics.all)
     RC_ASSERT(std::isfinite(estimate.interval.value_or(analysis::Interval{}).value));
