@@ -73,6 +73,7 @@ std::string slurm_conf(const Slurm::Config& config, const Scratch& scratch) {
 
 Slurm::Slurm(const Config& config) {
   scratch_.write("slurm.conf", slurm_conf(config, scratch_));
+  scratch_.write("hosts", "127.0.0.1 localhost\n");
   scratch_.write("cgroup.conf", "CgroupPlugin=cgroup/v1\n");  // v2 would ask systemd for a scope as slurmd starts
   fs::create_directory(scratch_.path("spool"));
   fs::permissions(scratch_.path(), fs::perms::group_exec | fs::perms::others_exec,
@@ -107,7 +108,8 @@ std::vector<std::string> Slurm::in_cluster(const std::vector<std::string>& words
                                "SLURM_CONF=" + scratch_.path("slurm.conf"),
                                "LD_LIBRARY_PATH=" + plugin_folder(),
                                "LD_PRELOAD=libnss_wrapper.so",
-                               "NSS_WRAPPER_HOSTNAME=localhost"};
+                               "NSS_WRAPPER_HOSTNAME=localhost",
+                               "NSS_WRAPPER_HOSTS=" + scratch_.path("hosts")};
   all.insert(all.end(), words.begin(), words.end());
   return all;
 }
