@@ -12,6 +12,8 @@
 #include <simgrid/s4u/NetZone.hpp>
 #include <xbt/log.h>
 
+#include "sim/star_zone.hpp"
+
 namespace sim {
 namespace s4u = simgrid::s4u;
 namespace resource = simgrid::kernel::resource;
@@ -43,7 +45,7 @@ LinkSolver::LinkSolver(const std::vector<Bandwidth>& links, const std::vector<st
   s4u::Engine::set_config("network/model:CM02");
   s4u::Engine::set_config("network/crosstraffic:0");
   s4u::Engine::set_config("network/TCP-gamma:0");
-  s4u::NetZone* zone = s4u::create_star_zone("star");
+  s4u::NetZone* zone = add_star_zone(state_->engine);
   std::vector<s4u::Link*> made;
   made.reserve(links.size());
   for (const Bandwidth link : links)

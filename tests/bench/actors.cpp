@@ -16,6 +16,8 @@
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 
+#include "sim/star_zone.hpp"
+
 namespace {
 
 namespace s4u = simgrid::s4u;
@@ -41,7 +43,7 @@ std::vector<Pod> read_trace(const char* path) {
 class Cluster {
  public:
   Cluster() {
-    s4u::NetZone* zone = s4u::create_empty_zone("cluster");
+    s4u::NetZone* zone = sim::add_star_zone(*s4u::Engine::get_instance());
     for (size_t node = 0; node < nodes; ++node) {
       hosts_.push_back(zone->create_host(std::to_string(node), 1e9)->set_core_count(seats)->seal());
       by_load_.emplace(0, node);

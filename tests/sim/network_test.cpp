@@ -9,6 +9,7 @@
 
 #include "sim/process.hpp"
 #include "sim/random.hpp"
+#include "sim/star_zone.hpp"
 #include "tests/support/isolated.hpp"
 
 namespace {
@@ -91,7 +92,7 @@ Dates durations_on_plain_simgrid(const Traffic& traffic) {
   xbt_log_control_set("root.threshold:warning");
   for (const char* option : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0"})
     s4u::Engine::set_config(option);
-  s4u::NetZone* zone = s4u::create_star_zone("star");
+  s4u::NetZone* zone = sim::add_star_zone(engine);
   std::vector<s4u::Link*> links;
   for (const auto& [bandwidth, sharing] : traffic.links) {
     links.push_back(zone->create_link(std::to_string(links.size()), bandwidth));

@@ -16,6 +16,7 @@
 #include "sim/cpu.hpp"
 #include "sim/distribution.hpp"
 #include "sim/process.hpp"
+#include "sim/star_zone.hpp"
 
 namespace test {
 
@@ -68,7 +69,7 @@ inline double mean_latency_on_actors(const Queues& queues) {
   s4u::Engine engine("actors");
   xbt_log_control_set("root.threshold:warning");
   s4u::Engine::set_config("contexts/stack-size:128");
-  s4u::NetZone* zone = s4u::create_empty_zone("hosts");
+  s4u::NetZone* zone = sim::add_star_zone(engine);
   std::vector<s4u::Host*> hosts;
   for (int i = 0; i < queues.dashboards + queues.api_hosts; ++i) {
     const int cores = i < queues.dashboards ? 1 : queues.api_cores;
