@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/study/runner.hpp"
+#include "io/counted.hpp"
 #include "io/csv.hpp"
 
 namespace analysis {
@@ -64,12 +65,12 @@ Document summarize_compare(const CompareResult& result) {
   }
   document.add(table);
   document.paragraph(
-      result.paired
-          ? fmt::format("Both met the same users, in {} replications with seed {}. Times are of those who got in.",
-                        result.a.replications, result.a.seed)
-          : fmt::format("They are not paired, so small differences are harder to see: A has {} replications with seed "
-                        "{}, and B {} with seed {}.",
-                        result.a.replications, result.a.seed, result.b.replications, result.b.seed));
+      result.paired ? fmt::format("Both met the same users, in {} with seed {}. Times are of those who got in.",
+                                  io::counted(result.a.replications, "replication"), result.a.seed)
+                    : fmt::format("They are not paired, so small differences are harder to see: A has {} with seed "
+                                  "{}, and B {} with seed {}.",
+                                  io::counted(result.a.replications, "replication"), result.a.seed,
+                                  result.b.replications, result.b.seed));
   const Estimate& length_a = result.a.metrics["run.length"];
   const Estimate& length_b = result.b.metrics["run.length"];
   if (std::abs(result.b.metrics.value("run.length") / result.a.metrics.value("run.length") - 1) > 0.02) {

@@ -8,6 +8,7 @@
 #include "analysis/report/run_charts.hpp"
 #include "analysis/report/run_summary.hpp"
 #include "analysis/report/workload_sections.hpp"
+#include "io/counted.hpp"
 
 namespace analysis {
 namespace {
@@ -136,8 +137,8 @@ void add_evidence(Document& document, const Result& result) {
   add_workloads(document, result, true);
   add_machines(document, result);
   document.heading("Assumptions");
-  document.paragraph(fmt::format("Figures are means of {} replications with seed {}; charts over time show the first.",
-                                 result.replications, result.seed));
+  document.paragraph(fmt::format("Figures are means of {} with seed {}; charts over time show the first.",
+                                 io::counted(result.replications, "replication"), result.seed));
   add_coverage(document, result);
   add_assumptions(document, result);
   add_not_modelled(document);

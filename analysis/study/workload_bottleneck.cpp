@@ -95,7 +95,9 @@ Found of_pipeline(const models::Scenario& scenario, const models::PipelineConfig
   for (const models::PipelineStep& step : config.steps) pods.push_back(&step.pod);
   const std::string pools = pools_of(scenario, pods);
   const auto because = [&](const char* kind, const std::string& text) {
-    const std::string failed = own["runs.failed"] > 0 ? fmt::format("; {} runs failed", own.text("runs.failed")) : "";
+    const std::string count = own.text("runs.failed");  // a mean, which need not be whole
+    const std::string failed =
+        own["runs.failed"] > 0 ? fmt::format("; {} run{} failed", count, count == "1" ? "" : "s") : "";
     return Bottleneck{kind, own.key, text + failed + '.'};
   };
   if (own["runs.out_of_memory"] > 0) {
