@@ -68,18 +68,27 @@ add_layer(io fmt::fmt PkgConfig::YAML PkgConfig::ARCHIVE ZLIB::ZLIB ${CSV_LIBRAR
 target_sources(io PRIVATE embedded.cpp)
 add_layer(sim PkgConfig::SIMGRID)
 add_layer(models sim io)
-add_layer(analysis models CURL::libcurl Eigen3::Eigen pugixml::pugixml simdjson::simdjson)
+add_layer(analysis models ${CMAKE_DL_LIBS} Eigen3::Eigen pugixml::pugixml simdjson::simdjson)
+target_include_directories(analysis SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})  # loaded on demand
 
-# cli/commands/NAME.cpp defines cli::define_NAME; this list is all that main() knows of them.
-file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
-list(TRANSFORM commands REPLACE ".*/(.*)\\.cpp" "\\1")
-list(TRANSFORM commands REPLACE "(.+)" "void define_\\1(Command& command)@end@\n" OUTPUT_VARIABLE declarations)
-list(TRANSFORM commands REPLACE "(.+)" "{\"\\1\", define_\\1}," OUTPUT_VARIABLE rows)
-list(JOIN declarations "" declarations)
-string(REPLACE "@end@" ";" declarations "${declarations}")
-list(JOIN rows " " rows)
-file(CONFIGURE OUTPUT commands.cpp CONTENT "#include \"cli/command.hpp\"\nnamespace cli {\n${declarations}\
-std::vector<Definition> definitions() { return {${rows}}; }\n}\n")
+# Adding a command or a reader is adding its file: this writes `output`, the only list of a folder's files. In the
+# texts for each file, @name@ is its name.
+function(list_files_of folder output header namespace declaration function row)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    string(CONFIGURE "${declarations}${declaration};\n" declarations @ONLY)
+    string(CONFIGURE "${rows}${row}, " rows @ONLY)
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT
+    "#include \"${header}\"\nnamespace ${namespace} {\n${declarations}${function} { return {${rows}}; }\n}\n")
+endfunction()
+list_files_of(analysis/recording/readers readers.cpp analysis/recording/reader.hpp analysis::recording
+  "std::vector<Reader> @name@_readers()" "std::vector<std::vector<Reader>> readers_by_file()" "@name@_readers()")
+target_sources(analysis PRIVATE ${PROJECT_BINARY_DIR}/readers.cpp)
+list_files_of(cli/commands commands.cpp cli/command.hpp cli
+  "void define_@name@(Command& command)" "std::vector<Definition> definitions()" "{\"@name@\", define_@name@}")
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(spawncast ${cli_sources} ${PROJECT_BINARY_DIR}/commands.cpp)
 target_link_libraries(spawncast PRIVATE analysis)

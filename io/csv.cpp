@@ -34,7 +34,9 @@ Split split_rows(std::string_view text, char delimiter, int last_line) {
   const auto on_row = [](int /*terminator*/, void* state) {
     auto& result = *static_cast<Split*>(state);
     const bool blank = std::ranges::all_of(result.cells, &std::string::empty);
-    if (!blank) result.rows.push_back({result.line, std::move(result.cells)});
+    if (!blank)
+      result.rows.push_back(
+          {result.line, {std::move_iterator(result.cells.begin()), std::move_iterator(result.cells.end())}});
     result.cells.clear();
   };
   Split result;
@@ -93,8 +95,9 @@ std::optional<CsvTable> CsvTable::find(std::string_view text, const std::string&
   all.rows.erase(all.rows.begin(), std::ranges::find_if(all.rows, is_header) + 1);
   const size_t width = table.header_.size();
   table.decimal_marks_.resize(width);
-  for (Row& row : all.rows) {
-    if (row.cells == table.header_) continue;  // files joined end to end
+  table.rows_ = std::move(all.rows);
+  std::erase_if(table.rows_, [&](const Row& row) { return row.cells == table.header_; });  // files joined end to end
+  for (Row& row : table.rows_) {
     while (row.cells.size() > width && row.cells.back().empty()) row.cells.pop_back();
     if (row.cells.size() > width) {
       throw InputError(fmt::format("{}:{}: {} cells under {} columns; put values that hold '{}' in quotes", name,
@@ -104,7 +107,6 @@ std::optional<CsvTable> CsvTable::find(std::string_view text, const std::string&
     for (size_t i = 0; i < width; ++i) {
       if (table.decimal_marks_[i] == 0) table.decimal_marks_[i] = evident_decimal_mark(row.cells[i]);
     }
-    table.rows_.push_back(std::move(row));
   }
   return table;
 }
@@ -122,6 +124,7 @@ std::optional<size_t> CsvTable::column(std::string_view name) const {
 }
 
 double CsvTable::number(const Row& row, size_t column) const {
+  if (const auto plain = to_number(row.cells[column]); plain && decimal_marks_[column] == '.') return *plain;
   std::string cell = row.cells[column];
   if (cell.empty()) fail(row, column, "is empty; it needs a number");
   char mark = evident_decimal_mark(cell);

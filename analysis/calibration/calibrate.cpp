@@ -18,6 +18,14 @@ Runs run_all(const Calibration& state, bool steady) {
   return runs;
 }
 
+void fit_cpu(Calibration& state, const Runs& runs) {
+  models::Layers layers = state.study.layers;
+  layers.add(state.fit.layer());
+  const models::Scenario tried = Study::load(state.study.name, layers).scenario;
+  fit_service_cpu(state, runs, tried);
+  fit_control_plane_cpu(state, runs, tried);
+}
+
 // The first runs only have to show what users ask for, which starting values that overload the cluster would hide.
 // So they make everything that is about to be fitted nearly free.
 void set_provisional_costs(Calibration& state) {

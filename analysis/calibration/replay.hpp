@@ -5,12 +5,6 @@
 
 namespace analysis {
 
-// Users `first` to `last` of a recording, in order of arrival from 1, with what was recorded while they were its
-// only users. Throws io::InputError unless `range` is like `1-150`.
-Recording select_users(Recording recording, const std::string& range);
-// Whether two fingerprints share any user.
-bool overlap(const std::string& one, const std::string& other);
-
 // A recording read in a scenario's terms, and the load that makes the scenario repeat it.
 struct Replay {
   // Throws io::InputError if the recording has users but not the step that starts a server.
@@ -31,10 +25,5 @@ struct Replay {
   models::Layer load;
   std::vector<std::string> notes;
 };
-
-// A timeline series, averaged over runs, as a recording would hold it.
-Signal simulated_signal(const std::vector<Replication>& runs, const std::string& series, sim::Time origin);
-// What a signal smoothed over `smoothing` would show on average in the window.
-std::optional<double> smoothed_mean(const Signal& signal, sim::Duration smoothing, sim::Time from, sim::Time to);
 
 }  // namespace analysis

@@ -34,6 +34,8 @@ void fit_steps(Calibration& state, const Runs& runs);
 void fit_pods(Calibration& state, const Runs& runs);
 enum class Effort { rough, full };
 void fit_remainder(Calibration& state, Effort effort);
-void fit_cpu(Calibration& state, const Runs& runs);
+// `tried` is the scenario as `runs` had it.
+void fit_service_cpu(Calibration& state, const Runs& runs, const models::Scenario& tried);
+void fit_control_plane_cpu(Calibration& state, const Runs& runs, const models::Scenario& tried);
 
 }  // namespace analysis

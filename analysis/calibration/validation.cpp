@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/calibration/scaling_validation.hpp"
+#include "analysis/calibration/selection.hpp"
 #include "io/error.hpp"
 
 namespace analysis {

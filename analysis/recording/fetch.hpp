@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "analysis/recording/json.hpp"
+#include "analysis/recording/answer.hpp"
 
 namespace analysis {
 

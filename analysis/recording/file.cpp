@@ -65,6 +65,16 @@ std::vector<File> list_files(const std::string& folder, const std::string& origi
   return files;
 }
 
+bool is_archive(const File& file) {
+  constexpr size_t tar_magic_offset = 257;
+  const std::string_view head = file.head();
+  if (head.starts_with("PK\3\4") || (head.size() > tar_magic_offset && head.substr(tar_magic_offset, 5) == "ustar"))
+    return true;
+  const std::string& name = file.name();
+  return name.ends_with(".tar") || name.ends_with(".tgz") || name.ends_with(".zip") ||
+         name.find(".tar.") != std::string::npos;
+}
+
 std::string without_user_names(std::string text) {
   for (const std::string_view prefix : notebook_pod_prefixes) {
     for (size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at)) {

@@ -33,6 +33,8 @@ class File {
   mutable std::string head_;
 };
 
+bool is_archive(const File& file);
+
 // The files below a folder, by path, without hidden ones.
 std::vector<File> list_files(const std::string& folder, const std::string& origin);
 

@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "analysis/recording/sort.hpp"
-
 namespace analysis::recording {
 namespace {
 
@@ -34,7 +32,7 @@ std::multimap<std::string, size_t> add_pods(Findings& findings) {
     findings.warn(
         fmt::format("no pod is labelled as a notebook, so the {} that could be are taken as users' pods", pods.size()));
   }
-  sort_by(pods, [](const Findings::Pod* pod) { return pod->recorded.created; });
+  std::ranges::stable_sort(pods, {}, [](const Findings::Pod* pod) { return pod->recorded.created; });
   std::multimap<std::string, size_t> by_owner;
   for (const Findings::Pod* pod : pods) {
     by_owner.emplace(pod->owner, findings.recording.pods.size());
@@ -61,7 +59,7 @@ void add_users(Findings& findings, const std::multimap<std::string, size_t>& pod
     RecordedUser& recorded = user.recorded;
     const auto timed = [](const RecordedStep& step) { return step.start.has_value(); };
     if (!recorded.steps.empty() && std::ranges::all_of(recorded.steps, timed)) {
-      sort_by(recorded.steps, &RecordedStep::start);
+      std::ranges::stable_sort(recorded.steps, {}, &RecordedStep::start);
       recorded.arrived = recorded.steps.front().start;
     }
     const std::string owner = account(user);
@@ -71,7 +69,8 @@ void add_users(Findings& findings, const std::multimap<std::string, size_t>& pod
     }
     recording.users.push_back(std::move(recorded));
   }
-  sort_by(recording.users, [](const RecordedUser& user) { return user.arrived.value_or(sim::Time::infinite()); });
+  std::ranges::stable_sort(recording.users, {},
+                           [](const RecordedUser& user) { return user.arrived.value_or(sim::Time::infinite()); });
   if (findings.planned_users && *findings.planned_users != std::ssize(recording.users)) {
     findings.warn(fmt::format("the test was set up for {} users, but {} are recorded", *findings.planned_users,
                               recording.users.size()));

@@ -54,12 +54,15 @@ void read_with(const Reader& reader, const std::vector<const File*>& files, Find
 }
 
 void read_files(const std::vector<File>& files, Findings& findings) {
+  std::vector<Reader> readers;
+  for (const std::vector<Reader>& some : readers_by_file()) readers.insert(readers.end(), some.begin(), some.end());
+  std::ranges::stable_sort(readers, {}, &Reader::turn);
   std::map<const Reader*, std::vector<const File*>> by_reader;
   for (const File& file : files) {
-    const auto reader = std::ranges::find_if(readers(), [&](const Reader* r) { return r->matches(file); });
-    by_reader[reader == readers().end() ? nullptr : *reader].push_back(&file);
+    const auto reader = std::ranges::find_if(readers, [&](const Reader& r) { return r.matches(file); });
+    by_reader[reader == readers.end() ? nullptr : &*reader].push_back(&file);
   }
-  for (const Reader* reader : readers()) read_with(*reader, by_reader[reader], findings);
+  for (const Reader& reader : readers) read_with(reader, by_reader[&reader], findings);
   if (const size_t others = by_reader[nullptr].size(); others > 0) {
     findings.recording.ignored.push_back(
         fmt::format("other ({}): not a format that calibration uses", counted(others)));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <set>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "analysis/recording/file.hpp"
 #include "analysis/recording/findings.hpp"
@@ -20,16 +20,30 @@ inline Outcome took_metrics(const std::set<std::string>& names) {
   return names.empty() ? passed_over("no series that calibration uses") : Outcome{true, names};
 }
 
-// One kind of file. To add one, define it in a file of readers/ and give it a row in readers/table.cpp.
+// Readers take their turns in this order, and a file goes to the first that matches. Of two sources of the same facts
+// the more exact comes first, and so does the narrower of two formats that look alike.
+enum class Turn {
+  configuration,
+  test_results,
+  step_tables,
+  logs,
+  object_tables,
+  saved_queries,
+  scrapes,
+  charts,
+  objects,
+  databases
+};
+
+// One kind of file. To add one, write readers/NAME.cpp with the function `std::vector<Reader> NAME_readers()`.
 struct Reader {
   const char* kind;
+  Turn turn;
   bool (*matches)(const File&);  // by name where that is enough, otherwise by the head of its text
   Outcome (*read)(const File&, Findings&);
 };
 
-// A file goes to the first that matches, and they read in this order.
-std::span<const Reader* const> readers();
-
-bool is_archive(const File& file);
+// What the files of readers/ define, by file name. The build writes this function.
+std::vector<std::vector<Reader>> readers_by_file();
 
 }  // namespace analysis::recording

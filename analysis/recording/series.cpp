@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/recording/sort.hpp"
-
 namespace analysis::recording {
 namespace {
 
@@ -41,7 +39,7 @@ void join(Series& known, Series more) {
   }
   const bool in_order = more.samples.empty() || more.samples.front().time > known.samples.back().time;
   known.samples.insert(known.samples.end(), more.samples.begin(), more.samples.end());
-  if (!in_order) sort_by(known.samples, &Sample::time);
+  if (!in_order) std::ranges::stable_sort(known.samples, {}, &Sample::time);
 }
 
 }  // namespace
@@ -58,7 +56,8 @@ bool Series::on_query_steps() const {
 
 void SeriesStore::add(Series series) {
   if (series.samples.empty()) return;
-  sort_by(series.samples, &Sample::time);
+  if (!std::ranges::is_sorted(series.samples, {}, &Sample::time))
+    std::ranges::stable_sort(series.samples, {}, &Sample::time);
   Series& known = series_[series.metric][{series.form.rate, series.labels}];
   if (known.samples.empty()) {
     known = std::move(series);

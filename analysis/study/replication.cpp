@@ -43,7 +43,18 @@ void serialize(Archive& archive, analysis::Replication& run) {
 namespace analysis {
 namespace {
 
-Replication simulate(const Job& job) {
+std::vector<models::Visit> by_arrival(std::vector<models::Visit>& visits, size_t most) {
+  std::vector<std::pair<double, size_t>> order;
+  order.reserve(visits.size());
+  for (const models::Visit& visit : visits) order.emplace_back(visit.arrived.value, order.size());
+  std::ranges::stable_sort(order, {}, &std::pair<double, size_t>::first);
+  std::vector<models::Visit> chosen(std::min(visits.size(), most));
+  for (size_t i = 0; i < chosen.size(); ++i)
+    chosen[i] = std::move(visits[order[i * visits.size() / chosen.size()].second]);
+  return chosen;
+}
+
+Replication simulate(const Job& job, size_t most_visits) {
   const Study& study = *job.study;
   const sim::Seed seed(job.seed);
   // The first replication, which charts show, has the best estimates. The others take consecutive draws, from a
@@ -69,8 +80,7 @@ Replication simulate(const Job& job) {
   }
   for (const Recorder::Pool& pool : recorder.pools) run.last_nodes.push_back(pool.nodes.last);
   if (job.detailed) {
-    run.visits = std::move(recorder.visits);
-    std::ranges::stable_sort(run.visits, {}, [](const models::Visit& visit) { return visit.arrived.value; });
+    run.visits = by_arrival(recorder.visits, most_visits);
     run.timeline = recorder.timeline();
   }
   return run;
@@ -85,7 +95,7 @@ void replicate(const std::vector<Job>& jobs, const RunOptions& options,
       jobs.size(), options.jobs,
       [&](size_t index) {
         std::ostringstream bytes;
-        cereal::BinaryOutputArchive{bytes}(simulate(jobs[index]));
+        cereal::BinaryOutputArchive{bytes}(simulate(jobs[index], options.most_visits));
         return std::move(bytes).str();
       },
       [&](size_t index, std::string text) {

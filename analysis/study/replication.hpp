@@ -32,6 +32,7 @@ struct RunOptions {
   int replications = 10;
   int jobs = 1;
   std::function<void(size_t done, size_t total)> progress;
+  size_t most_visits = SIZE_MAX;  // that a detailed run hands over, evenly spaced in order of arrival
 };
 
 // Each in a child process. The answers are in the order of the jobs and do not depend on options.jobs.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/calibration/selection.hpp"
 #include "analysis/recording/read.hpp"
 #include "analysis/report/calibration_summary.hpp"
 #include "cli/options.hpp"

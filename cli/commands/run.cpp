@@ -23,6 +23,8 @@ void define_run(Command& command) {
   command.flag("--sensitivity", arguments->sensitivity, "Also rank the assumptions that could flip the verdict");
   command.action = [arguments] {
     const analysis::Study study = arguments->scenario.load();
+    constexpr size_t visits_in_json = 1000;
+    if (arguments->folder.empty()) arguments->run.most_visits = visits_in_json;  // only users.csv lists them all
     analysis::AssessedRun run{analysis::run(study, arguments->run)};
     if (arguments->sensitivity) run.sensitivity = find_sensitivity(study, run.result, arguments->run);
     arguments->output.deliver({.json = [&] { return json_text(run); },

@@ -1,3 +1,4 @@
+#include "analysis/calibration/selection.hpp"
 #include "analysis/recording/read.hpp"
 #include "analysis/report/calibration_summary.hpp"
 #include "cli/options.hpp"

@@ -26,7 +26,10 @@ std::vector<std::string> embedded_names(const std::string& folder) {
 
 Layer embedded_layer(const std::string& name, Origin origin) {
   const std::string path = "configs/" + name + ".yaml";
-  return {path, "", io::parse_yaml(std::string(io::embedded_files().at(path)), path), origin};
+  static std::map<std::string, io::Node> parsed;  // a fit serves a cluster's preset and a platform's
+  io::Node& root = parsed[path];
+  if (root.is_null()) root = io::parse_yaml(std::string(io::embedded_files().at(path)), path);
+  return {path, "", root, origin};
 }
 
 // A preset comes after those that it `extends`, and before its `fits`, of which it takes only its own section.

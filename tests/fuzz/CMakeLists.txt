@@ -7,7 +7,8 @@ if(SPAWNCAST_FUZZ)
 endif()
 
 set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution analysis/study/objective
-            models/scenario/layers models/scenario/parameter models/scenario/section models/scenario/values)
+            models/scenario/layers models/scenario/parameter models/scenario/section models/scenario/section_fields
+            models/scenario/values)
 foreach(name file findings histogram metrics pod_names series signal signals times readers/hub_log readers/metric_text)
   list(APPEND parsers analysis/recording/${name})
 endforeach()

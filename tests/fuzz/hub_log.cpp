@@ -6,7 +6,7 @@
 #include "tests/fuzz/fuzz.hpp"
 
 namespace analysis::recording {
-extern const Reader hub_log;
+std::vector<Reader> hub_log_readers();
 }
 
 void fuzz::feed(std::string_view text) {
@@ -15,6 +15,7 @@ void fuzz::feed(std::string_view text) {
   const File file(scratch.path() + "/hub.log", "hub.log", "");
   std::remove(file.path().c_str());
   io::write_file(file.path(), text);
+  const Reader hub_log = hub_log_readers().front();
   if (!hub_log.matches(file)) return;
   Findings findings;
   hub_log.read(file, findings);

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/recording/answer.hpp"
 #include "analysis/recording/file.hpp"
 #include "analysis/recording/http.hpp"
-#include "analysis/recording/json.hpp"
 
 namespace test {
 

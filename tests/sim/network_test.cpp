@@ -1,6 +1,7 @@
 #include "sim/network.hpp"
 
 #include <doctest/doctest.h>
+#include <simgrid/Exception.hpp>
 #include <simgrid/s4u/Actor.hpp>
 #include <simgrid/s4u/Comm.hpp>
 #include <simgrid/s4u/Engine.hpp>
@@ -114,9 +115,10 @@ Dates durations_on_plain_simgrid(const Traffic& traffic) {
       s4u::this_actor::sleep_until(transfer.start);
       const s4u::CommPtr comm =
           s4u::Comm::sendto_async(hosts[transfer.from], hosts[transfer.to], static_cast<uint64_t>(transfer.bytes));
-      if (s4u::Comm::wait_any_for({comm}, transfer.timeout) == 0) {
+      try {
+        comm->wait_for(transfer.timeout);
         durations[i] = s4u::Engine::get_clock() - transfer.start;
-      } else {
+      } catch (const simgrid::TimeoutException&) {
         comm->cancel();
       }
     });

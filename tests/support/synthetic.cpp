@@ -1,6 +1,6 @@
 #include "tests/support/synthetic.hpp"
 
-#include "analysis/calibration/replay.hpp"
+#include "analysis/calibration/windows.hpp"
 
 namespace test {
 

@@ -62,15 +62,15 @@ Outcome read_log(const File& file, Findings& findings) {
 
 }  // namespace
 
-extern const Reader autoscaler_objects{"autoscaler manifests",
-                                       [](const File& file) {
-                                         return file.name().starts_with("hpa") && file.head_has(kind_of_hpa) &&
-                                                file.head_has("autoscaling/v");
-                                       },
-                                       read_objects};
-
-extern const Reader autoscaler_logs{
-    "autoscaler logs",
-    [](const File& file) { return holds_replicas(file) || has_columns(file, {"time", "hpa", "value"}); }, read_log};
+std::vector<Reader> autoscalers_readers() {
+  return {
+      {"autoscaler manifests", Turn::object_tables,
+       [](const File& file) {
+         return file.name().starts_with("hpa") && file.head_has(kind_of_hpa) && file.head_has("autoscaling/v");
+       },
+       read_objects},
+      {"autoscaler logs", Turn::object_tables,
+       [](const File& file) { return holds_replicas(file) || has_columns(file, {"time", "hpa", "value"}); }, read_log}};
+}
 
 }  // namespace analysis::recording

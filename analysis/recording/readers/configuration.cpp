@@ -74,18 +74,17 @@ bool is_of_load_generator(const File& file) {
 
 }  // namespace
 
-extern const Reader lab_configuration{"lab configuration",
-                                      [](const File& file) {
-                                        return file.name() == "run.yaml" &&
-                                               (file.head_has("\nqps:") || file.head_has("\nnodes:"));
-                                      },
-                                      read_lab};
-
-extern const Reader scale_test_configuration{
-    "scale-test configuration",
-    [](const File& file) { return file.name() == "config.yaml" && file.head_has("sleep_factor:"); }, read_scale_test};
-
-extern const Reader load_generator{"load generator's cluster", is_of_load_generator,
-                                   [](const File&, Findings&) { return passed_over("not the cluster under test"); }};
+std::vector<Reader> configuration_readers() {
+  return {{"load generator's cluster", Turn::configuration, is_of_load_generator,
+           [](const File&, Findings&) { return passed_over("not the cluster under test"); }},
+          {"lab configuration", Turn::configuration,
+           [](const File& file) {
+             return file.name() == "run.yaml" && (file.head_has("\nqps:") || file.head_has("\nnodes:"));
+           },
+           read_lab},
+          {"scale-test configuration", Turn::configuration,
+           [](const File& file) { return file.name() == "config.yaml" && file.head_has("sleep_factor:"); },
+           read_scale_test}};
+}
 
 }  // namespace analysis::recording

@@ -144,10 +144,10 @@ Outcome read_tarball(const File& file, Findings& findings) {
 
 }  // namespace
 
-extern const Reader database{"Prometheus data directory",
-                             [](const File& file) { return !file.relative().empty() && database_of(file).has_value(); },
-                             read_directory};
-
-extern const Reader inner_archive{"archive within the recording", is_archive, read_tarball};
+std::vector<Reader> database_readers() {
+  return {{"Prometheus data directory", Turn::databases,
+           [](const File& file) { return !file.relative().empty() && database_of(file).has_value(); }, read_directory},
+          {"archive within the recording", Turn::databases, is_archive, read_tarball}};
+}
 
 }  // namespace analysis::recording

@@ -92,7 +92,9 @@ Outcome read(const File& file, Findings& findings) {
 
 }  // namespace
 
-extern const Reader grafana_csv{"table of series over time",
-                                [](const File& file) { return has_columns(file, {"time"}); }, read};
+std::vector<Reader> grafana_csv_readers() {
+  return {
+      {"table of series over time", Turn::charts, [](const File& file) { return has_columns(file, {"time"}); }, read}};
+}
 
 }  // namespace analysis::recording

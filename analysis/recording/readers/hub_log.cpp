@@ -142,7 +142,9 @@ bool matches(const File& file) {
 
 }  // namespace
 
-extern const Reader hub_log{"JupyterHub log", matches,
-                            [](const File& file, Findings& findings) { return LogReader(file, findings).read(); }};
+std::vector<Reader> hub_log_readers() {
+  return {{"JupyterHub log", Turn::logs, matches,
+           [](const File& file, Findings& findings) { return LogReader(file, findings).read(); }}};
+}
 
 }  // namespace analysis::recording

@@ -143,10 +143,11 @@ Outcome read_descriptions(const File& file, Findings& findings) {
 
 }  // namespace
 
-extern const Reader kubernetes_objects{"Kubernetes objects", holds_objects, read_objects};
-
-extern const Reader pod_descriptions{
-    "pod descriptions", [](const File& file) { return file.head().starts_with("Name:") && file.head_has("\nNode:"); },
-    read_descriptions};
+std::vector<Reader> kubernetes_readers() {
+  return {{"Kubernetes objects", Turn::objects, holds_objects, read_objects},
+          {"pod descriptions", Turn::objects,
+           [](const File& file) { return file.head().starts_with("Name:") && file.head_has("\nNode:"); },
+           read_descriptions}};
+}
 
 }  // namespace analysis::recording

@@ -175,6 +175,6 @@ std::set<std::string> read_metric_text(std::string_view text, const std::string&
   return reader.keep(findings);
 }
 
-extern const Reader metric_text{"Prometheus text", matches, read};
+std::vector<Reader> metric_text_readers() { return {{"Prometheus text", Turn::scrapes, matches, read}}; }
 
 }  // namespace analysis::recording

@@ -49,6 +49,6 @@ bool matches(const File& file) {
 
 }  // namespace
 
-extern const Reader pod_times{"table of pod times", matches, read};
+std::vector<Reader> pod_times_readers() { return {{"table of pod times", Turn::object_tables, matches, read}}; }
 
 }  // namespace analysis::recording

@@ -41,6 +41,8 @@ std::set<std::string> keep_answer(Answer answer, const std::optional<Meaning>& m
   return kept;
 }
 
-extern const Reader query_answers{"Prometheus query answers", matches, read};
+std::vector<Reader> query_answers_readers() {
+  return {{"Prometheus query answers", Turn::saved_queries, matches, read}};
+}
 
 }  // namespace analysis::recording

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/recording/answer.hpp"
 #include "analysis/recording/findings.hpp"
-#include "analysis/recording/json.hpp"
 #include "analysis/recording/metrics.hpp"
 
 namespace analysis::recording {

@@ -90,6 +90,6 @@ bool matches(const File& file) {
 
 }  // namespace
 
-extern const Reader steps_csv{"table of steps", matches, read};
+std::vector<Reader> steps_csv_readers() { return {{"table of steps", Turn::step_tables, matches, read}}; }
 
 }  // namespace analysis::recording

@@ -1,4 +1,5 @@
 #include "analysis/calibration/calibrate.hpp"
+#include "analysis/calibration/selection.hpp"
 #include "analysis/recording/read.hpp"
 #include "io/file.hpp"
 #include "tests/support/scenarios.hpp"
