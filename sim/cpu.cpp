@@ -3,10 +3,9 @@
 namespace sim {
 
 void Cpu::set_background(Cores load) {
-  constexpr double share_kept_for_jobs = 0.02;
   advance();
   background_ = load.value;
-  available_ = std::max(capacity_ - background_, capacity_ * share_kept_for_jobs);
+  speeds_.set_background(background_);
   plan();
 }
 
@@ -36,7 +35,7 @@ void Cpu::plan() {
     next_end_.clear();
     return;
   }
-  speed_ = std::min(1.0, available_ / static_cast<double>(jobs_.size()));
+  speed_ = speeds_.of(jobs_.size());
   next_end_.set({(jobs_.top().key - virtual_time_) / speed_}, finish_first, this);
 }
 

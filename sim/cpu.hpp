@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/job_speeds.hpp"
 #include "sim/kernel.hpp"
 
 namespace sim {
@@ -42,11 +43,11 @@ class Cpu {
     Timer deadline_;
   };
 
-  explicit Cpu(Cores capacity) : capacity_(capacity.value), available_(capacity.value) {}
+  explicit Cpu(Cores capacity) : capacity_(capacity.value), speeds_(capacity.value) {}
 
   Job run(Duration work, Duration limit = Duration::infinite()) { return {*this, work, limit}; }
 
-  // Steady load that nobody waits for. It is served first, but jobs always keep a little of the capacity.
+  // Steady load that nobody waits for. It slows jobs as it would if it were jobs too: see JobSpeeds.
   void set_background(Cores load);
 
   Cores capacity() const { return {capacity_}; }
@@ -58,7 +59,7 @@ class Cpu {
   double busy_cores() const { return std::min(capacity_, background_ + speed_ * static_cast<double>(jobs_.size())); }
   // Does the whole job at once, if nothing else happens meanwhile.
   bool run_alone(Duration work, Duration limit) {
-    const double speed = std::min(1.0, available_);
+    const double speed = speeds_.of(1);
     const Duration span = work / speed;
     const Duration used_before = used();
     if (span >= limit || !Kernel::current().skip(span)) return false;
@@ -73,7 +74,7 @@ class Cpu {
   static void finish_first(void* context);
 
   double capacity_;
-  double available_;
+  JobSpeeds speeds_;
   double background_ = 0;
   double speed_ = 0;         // of each job
   double virtual_time_ = 0;  // work given to a job that has been in service throughout

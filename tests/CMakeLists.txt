@@ -16,6 +16,7 @@ function(add_test_program name)
   add_dependencies(${name} spawncast)
 endfunction()
 add_test_program(unit_tests io/*.cpp sim/*.cpp models/*.cpp analysis/*.cpp cli/*.cpp)
+set_source_files_properties(sim/background_test.cpp PROPERTIES COMPILE_OPTIONS -O2)  # millions of jobs
 add_test_program(lab_tests lab/*.cpp)
 
 add_executable(placement_actors bench/actors.cpp)

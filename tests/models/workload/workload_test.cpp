@@ -49,7 +49,7 @@ TEST_CASE("a trace gives the starts and the session lengths, whatever the group'
   REQUIRE(result.visits.size() == 3);
   CHECK(result.visits[2].arrived.value == 100);
   CHECK(result.metrics.value("run.length") == within(1e-3, 1010));
-  CHECK(result.warnings.empty());
+  CHECK(test::study(bare, {trace}).warnings().empty());
   CHECK(test::contains(test::study(bare, {trace, "users.all.count=7"}).warnings().at(0), "count is not used"));
   CHECK(test::study(bare, {trace}).with({"users.all.count=7"}).warnings().size() == 1);
   CHECK(test::run(bare, {trace, "users.all.resample=6"}).visits.size() == 6);
