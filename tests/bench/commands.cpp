@@ -57,17 +57,25 @@ void time_runs(Table& table) {
   table.time("`--version`", [] { return Words{"--version"}; });
   table.time(
       "`run openshift-ai-300`", [] { return Words{"run", "openshift-ai-300"}; },
-      [](const Usage& usage) { return Checks{at_most(0.5, usage.wall_s, " s")}; });
+      [](const Usage& usage) { return Checks{at_most(0.5, usage.wall_s, {" s"})}; });
   time_each(table, "run", {openshift_ai()[1], openshift_ai()[2]});
   time_each(table, "run", jupyterhub());
   time_each(table, "run", scales("kubeflow-benchmark", {"pipelines.taxi.count=500"}, {"cluster.pools.pool-1.min=30"}));
+  time_each(table, "run",
+            scales("cml-high-volume", {"users.scientists.count=2000", "users.experiments.count=500"},
+                   {"cluster.pools.cpu.max=1000"}));
+  time_each(
+      table, "run",
+      scales("workbench-team", {"users.novice.count=400", "users.power.count=100"}, {"cluster.pools.servers.min=40"}));
   const Words once{"--replications", "1"};
   table.time(
       "`run openshift-ai-3000`, one replication", [&] { return Words{"run", "openshift-ai-3000"} + once; },
-      [](const Usage& usage) { return Checks{at_most(1, usage.cpu_s, " s of CPU")}; });
+      [](const Usage& usage) { return Checks{at_most(1, usage.cpu_s, {" s", " of CPU"})}; });
   table.time(
       "`run campus-week`, one replication", [&] { return Words{"run", "campus-week"} + once; },
-      [](const Usage& usage) { return Checks{at_most(3, usage.wall_s, " s"), at_most(200, usage.peak_mib, " MiB")}; });
+      [](const Usage& usage) {
+        return Checks{at_most(3, usage.wall_s, {" s"}), at_most(200, usage.peak_mib, {" MiB"})};
+      });
   table.time("`run campus-week`, 10x, one replication", [&] {
     return Words{
                "run", "campus-week", "--set", "users.coursework.count=27000", "--set", "cluster.pools.users.max=400"} +
@@ -78,9 +86,12 @@ void time_runs(Table& table) {
 void time_studies(Table& table) {
   table.begin_timings("Studies");
   time_each(table, "sweep", jupyterhub(), {"--vary", "images.datascience.size=2GB,4GB,8GB"});
-  time_each(table, "compare", openshift_ai(), {"--change", "platform.poll_interval=5s"});
-  time_each(table, "limit", openshift_ai());
+  time_each(table, "compare", {openshift_ai()[0]}, {"--change", "platform.poll_interval=5s"});
+  time_each(table, "compare", jupyterhub(), {"--change", "images.datascience.size=2GB"});
+  time_each(table, "limit", {openshift_ai()[0]});
+  time_each(table, "limit", jupyterhub());
   time_each(table, "size", jupyterhub());
+  time_each(table, "size", {{"workbench-team`", "workbench-team"}});
 }
 
 void time_calibration(Table& table, const std::string& label, const Words& scenario,
@@ -123,7 +134,8 @@ void time_files(Table& table) {
   }
   for (const Scenario& scenario : openshift_ai()) {
     table.time("`report` as HTML, of `" + scenario.label, [&] {
-      measure(Words{test::program(), "run"} + scenario.words() + Words{"--out", scratch.path("run")});
+      measure(Words{test::program(), "run"} + scenario.words() +
+              Words{"--replications", "2", "--out", scratch.path("run")});
       return Words{"report", scratch.path("run"), "--report", scratch.path("report.html")};
     });
   }

@@ -22,7 +22,7 @@ void compare(Table& table, const char* load, const test::Queues& queues, int tar
   if (!table.wants(load)) return;
   const auto ours = rate_and_latency(test::mean_latency_on_kernel, queues);
   const auto actors = rate_and_latency(test::mean_latency_on_actors, queues);
-  const Check check = at_least(target, ours[0] / actors[0], "x");
+  const Check check = at_least(target, ours[0] / actors[0], {"x"});
   table.row({load, fmt::format("{:.2f} M", ours[0] / 1e6), fmt::format("{:.3f} M", actors[0] / 1e6),
              fmt::format("{:.6f} s, {:.6f} s", ours[1], actors[1]), check.target, check.result});
 }

@@ -24,8 +24,8 @@ void time_placement(Table& table) {
   const Words run{test::program(), "run", "placement-benchmark", "--replications", "1"};
   const Usage ours = measure(run + Words{"--set", "users.pods.arrival.trace=" + trace});
   table.row("`run placement-benchmark` on the same trace", ours,
-            {at_least(5, plain.wall_s / ours.wall_s, "x as fast as the first"),
-             at_most(100, ours.peak_mib, " MiB"),
+            {at_least(5, plain.wall_s / ours.wall_s, {"x", " as fast as the first"}),
+             at_most(100, ours.peak_mib, {" MiB"}),
              {.result = fmt::format("{:.1f}x the second", tuned.wall_s / ours.wall_s)}});
   table.row("`run placement-benchmark` on its own arrivals", measure(run));
   table.row("The same overloaded, on 400 nodes",

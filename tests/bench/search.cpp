@@ -26,8 +26,8 @@ void time_three_head_counts(Table& table) {
           for (const char* seed : {"2", "3", "4", "5", "6"})
             held += test::spawncast({"run", "openshift-ai-3000", "-f", design, "--seed", seed}).status == 0 ? 1 : 0;
         }
-        return std::vector{at_most(60, usage.wall_s, " s"),
-                           at_least(15, held, " runs of 15, on other seeds, in which its designs hold")};
+        return std::vector{at_most(60, usage.wall_s, {" s"}),
+                           at_least(15, held, {" of 15", " runs of its designs on other seeds hold"})};
       });
 }
 

@@ -21,14 +21,16 @@ double seconds(timeval time) { return static_cast<double>(time.tv_sec) + static_
 // With posix_spawn, Linux would count this program's own peak memory as the child's.
 Usage run_once(const Words& words) {
   const test::Scratch scratch;
+  const std::string output = scratch.path("output");
   const std::string errors = scratch.path("errors");
   std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
   for (const std::string& word : words) argv.push_back(const_cast<char*>(word.c_str()));
   argv.push_back(nullptr);
   const auto start = std::chrono::steady_clock::now();
   const pid_t child = fork();
   if (child == 0) {
-    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+    dup2(open(output.c_str(), O_WRONLY | O_CREAT, 0600), STDOUT_FILENO);
     dup2(open(errors.c_str(), O_WRONLY | O_CREAT, 0600), STDERR_FILENO);
     execv(argv[0], argv.data());
     _exit(127);
@@ -39,12 +41,13 @@ Usage run_once(const Words& words) {
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
   if (!WIFEXITED(status) || (WEXITSTATUS(status) != 0 && WEXITSTATUS(status) != 3))
     throw std::runtime_error(fmt::format("{} failed: {}", fmt::join(words, " "), io::read_file(errors)));
-  return {wall.count(), seconds(used.ru_utime) + seconds(used.ru_stime), static_cast<double>(used.ru_maxrss) / 1024};
+  return {wall.count(), seconds(used.ru_utime) + seconds(used.ru_stime), static_cast<double>(used.ru_maxrss) / 1024,
+          io::read_file(output)};
 }
 
-Check judged(const char* relation, double bound, double value, const std::string& unit, bool met) {
-  return {fmt::format("{} {:g}{}", relation, bound, unit),
-          fmt::format("{}: {:.3g}{}", met ? "met" : "**missed**", value, unit.substr(0, unit.find(' ', 1)))};
+Check judged(const char* relation, double bound, double value, const Figure& figure, bool met) {
+  return {fmt::format("{} {:g}{}{}", relation, bound, figure.unit, figure.of),
+          fmt::format("{}: {:.3g}{}", met ? "met" : "**missed**", value, figure.unit)};
 }
 
 }  // namespace
@@ -65,15 +68,15 @@ Usage measure(const Words& words) {
     std::ranges::sort(runs, {}, figure);
     return runs[runs.size() / 2].*figure;
   };
-  return {median(&Usage::wall_s), median(&Usage::cpu_s), median(&Usage::peak_mib)};
+  return {median(&Usage::wall_s), median(&Usage::cpu_s), median(&Usage::peak_mib), runs[0].output};
 }
 
-Check at_most(double bound, double value, const std::string& unit) {
-  return judged("at most", bound, value, unit, value <= bound);
+Check at_most(double bound, double value, const Figure& figure) {
+  return judged("at most", bound, value, figure, value <= bound);
 }
 
-Check at_least(double bound, double value, const std::string& unit) {
-  return judged("at least", bound, value, unit, value >= bound);
+Check at_least(double bound, double value, const Figure& figure) {
+  return judged("at least", bound, value, figure, value >= bound);
 }
 
 void Table::begin(std::string title, Words columns) {

@@ -14,6 +14,7 @@ struct Usage {
   double wall_s;
   double cpu_s;
   double peak_mib;
+  std::string output;
 };
 
 // Runs a program to its end. A short one runs up to five times, and each figure is the median.
@@ -25,8 +26,12 @@ struct Check {
   std::string target;
   std::string result;
 };
-Check at_most(double bound, double value, const std::string& unit);
-Check at_least(double bound, double value, const std::string& unit);
+struct Figure {
+  std::string unit;
+  std::string of;  // said once, in the target
+};
+Check at_most(double bound, double value, const Figure& figure);
+Check at_least(double bound, double value, const Figure& figure);
 
 // Markdown tables on standard output, of the rows that the command line asks for.
 class Table {
