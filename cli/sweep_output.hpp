@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/search_reports.hpp"
+#include "analysis/report/sweep_json.hpp"
 #include "analysis/report/sweep_summary.hpp"
 #include "cli/options.hpp"
 

@@ -14,9 +14,11 @@
 #include "analysis/report/search_reports.hpp"
 #include "analysis/report/size_summary.hpp"
 #include "analysis/report/stored.hpp"
+#include "analysis/report/sweep_json.hpp"
 #include "analysis/report/sweep_summary.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -60,6 +62,19 @@ SavedResult open_saved(const std::string& path) {
     found->second(json, saved);
   });
   return saved;
+}
+
+std::optional<Result> read_saved_run(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  const std::string text = io::read_file(path);
+  // A scenario may be JSON too, but has no such key.
+  if (!io::trim(text).starts_with('{') || text.substr(0, 200).find("\"format\"") == std::string::npos)
+    return std::nullopt;
+  const Json json = Json::parse(open_saved(path).json);
+  if (const std::string command = json.at("command"); command != "run")
+    throw io::InputError(fmt::format("{}: is a result of `{}`; save one with `run --format json`", path, command));
+  return json.get<Result>();
 }
 
 }  // namespace analysis

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/report/reproduction.hpp"
+#include "analysis/study/result.hpp"
 
 namespace analysis {
 
@@ -14,5 +15,9 @@ struct SavedResult {
 
 // A file, or a folder that `run --out` wrote. Throws io::InputError for anything but a whole result in a known format.
 SavedResult open_saved(const std::string& path);
+
+// What `run --format json` saved in this file. Nothing if it is not a saved result, as a scenario is not.
+// Throws io::InputError if it is damaged or another command's.
+std::optional<Result> read_saved_run(const std::string& path);
 
 }  // namespace analysis

@@ -1,63 +1,11 @@
 #include "analysis/report/search_json.hpp"
 
-#include <filesystem>
-
-#include <fmt/core.h>
-
-#include "analysis/report/json_fields.hpp"
-#include "analysis/report/saved.hpp"
-#include "io/error.hpp"
-#include "io/file.hpp"
-#include "io/text.hpp"
+#include "analysis/report/field_lists.hpp"
 
 namespace analysis {
 namespace {
 
-// Each type lists its fields once, in a function that is given one of these two.
-struct Writer {
-  template <class T>
-  void operator()(const char* key, const T& value) const {
-    json[key] = value;
-  }
-  void operator()(const char* key, const io::Node& node) const { json[key] = node_json(node); }
-  void operator()(const char* key, const Estimate& estimate) const { json[key] = estimate_json(estimate); }
-  void operator()(const char* key, models::Unit unit) const { json[key] = estimate_json({.unit = unit})["unit"]; }
-
-  Json& json;
-};
-
-struct Reader {
-  template <class T>
-  void operator()(const char* key, T& value) const {
-    json.at(key).get_to(value);
-  }
-  void operator()(const char* key, io::Node& node) const { node = io::parse_yaml(json.at(key).dump(), key); }
-  void operator()(const char* key, Estimate& estimate) const { estimate = read_estimate(key, json.at(key)); }
-  void operator()(const char* /*key*/, models::Unit& unit) const { unit = read_unit(json); }
-
-  const Json& json;
-};
-
-void load_fields(auto& load, auto field) {
-  field("users", load.users);
-  field("counts", load.noun);
-  field("window", load.window);
-  field("arrivals_per_minute", load.per_minute);
-}
-
-void bottleneck_fields(auto& cause, auto field) {
-  field("kind", cause.kind);
-  field("subject", cause.subject);
-  field("sentence", cause.sentence);
-}
-
-void difference_fields(auto& change, auto field) {
-  field("value", change.value);
-  field("low", change.low);
-  field("high", change.high);
-  field("unit", change.unit);
-  field("significant", change.significant);
-}
+using namespace field_lists;
 
 void ceiling_fields(auto& ceiling, auto field) {
   load_fields(ceiling.load, field);
@@ -163,38 +111,12 @@ void limit_fields(auto& result, auto field) {
   field("simulations", result.simulations);
 }
 
-void study_fields(auto& result, auto field) {
-  field("name", result.name);
-  field("seed", result.seed);
-  field("replications", result.replications);
-}
-
 void size_fields(auto& result, auto field) {
   study_fields(result, field);
   field("confidence", result.confidence);
   field("budget", result.budget);
   field("simulations", result.simulations);
   field("designs", result.designs);
-}
-
-void row_fields(auto& row, auto field) {
-  load_fields(row.load, field);
-  field("objectives", row.objectives);
-  field("extrapolated", row.extrapolations);
-  field("metrics", row.metrics);
-}
-
-Json differences_json(const std::vector<Difference>& differences) {
-  Json json = Json::object();
-  for (const Difference& change : differences) difference_fields(change, Writer{json[change.metric]});
-  return json;
-}
-
-std::vector<Difference> read_differences(const Json& json) {
-  std::vector<Difference> differences;
-  for (const auto& entry : json.items())
-    difference_fields(differences.emplace_back(Difference{entry.key()}), Reader{entry.value()});
-  return differences;
 }
 
 // The verdict and the metrics stand where `run` has them, and the whole result below.
@@ -210,8 +132,6 @@ void add_result(Json& json, const Result& result) {
     fields(value, Reader{json});                                                                  \
   }
 
-JSON_FIELDS(Axis, key, values)
-JSON_FIELDS(Extrapolation, metric, fitted, simulated)
 JSON_FIELDS(Setting, key, from, to, native)
 JSON_FIELDS(Budget, dollars, monthly)
 JSON_FIELDS(DesignFacts, text, control_plane, pool, node_type, seats, min_nodes, max_nodes, strategy, warm_nodes,
@@ -248,58 +168,6 @@ inline void from_json(const Json& json, Sized& sized) {
   json.at("result").get_to(sized.result);
 }
 
-void to_json(Json& json, const SweepRow& row) {
-  json["met"] = row.meets_objectives();
-  bottleneck_fields(row.bottleneck, Writer{json["bottleneck"]});
-  json["differences"] = differences_json(row.differences);
-  row_fields(row, Writer{json});
-}
-
-void from_json(const Json& json, SweepRow& row) {
-  bottleneck_fields(row.bottleneck, Reader{json.at("bottleneck")});
-  row.differences = read_differences(json.at("differences"));
-  row_fields(row, Reader{json});
-}
-
-void to_json(Json& json, const SweepResult& result) {
-  json = json_envelope("sweep");
-  study_fields(result, Writer{json});
-  json.update({{"axes", result.axes}, {"shown", result.shown}, {"warnings", result.warnings}, {"rows", Json::array()}});
-  for (const SweepRow& row : result.rows) {
-    Json& entry = json["rows"].emplace_back();
-    for (size_t i = 0; i < row.values.size(); ++i)
-      entry["values"][result.axes[i].key] = node_json(io::Node::scalar(row.values[i]));
-    entry.update(Json(row));
-  }
-}
-
-void from_json(const Json& json, SweepResult& result) {
-  study_fields(result, Reader{json});
-  json.at("axes").get_to(result.axes);
-  json.at("shown").get_to(result.shown);
-  json.at("warnings").get_to(result.warnings);
-  for (const Json& entry : json.at("rows")) {
-    SweepRow& row = result.rows.emplace_back(entry.get<SweepRow>());
-    for (const Axis& axis : result.axes) {
-      const Json& value = entry.at("values").at(axis.key);
-      row.values.push_back(value.is_string() ? value.get<std::string>() : value.dump());
-    }
-  }
-}
-
-void to_json(Json& json, const CompareResult& result) {
-  json = json_envelope("compare");
-  json.update({{"paired", result.paired},
-               {"shown", result.shown},
-               {"differences", differences_json(result.differences)},
-               {"a", result.a},
-               {"b", result.b}});
-}
-
-void from_json(const Json& json, CompareResult& result) {
-  result = {json.at("a"), json.at("b"), json.at("paired"), read_differences(json.at("differences")), json.at("shown")};
-}
-
 void to_json(Json& json, const LimitResult& result) {
   json = json_envelope("limit");
   study_fields(result.result, Writer{json});
@@ -333,22 +201,7 @@ void to_json(Json& json, const SensitivityResult& result) {
 
 void from_json(const Json& json, SensitivityResult& result) { sensitivity_fields(result, Reader{json}); }
 
-std::string json_text(const SweepResult& result) { return json_text(Json(result)); }
-std::string json_text(const CompareResult& result) { return json_text(Json(result)); }
 std::string json_text(const LimitResult& result) { return json_text(Json(result)); }
 std::string json_text(const SizeResult& result) { return json_text(Json(result)); }
-
-std::optional<Result> read_saved_run(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  const std::string text = io::read_file(path);
-  // A scenario may be JSON too, but has no such key.
-  if (!io::trim(text).starts_with('{') || text.substr(0, 200).find("\"format\"") == std::string::npos)
-    return std::nullopt;
-  const Json json = Json::parse(open_saved(path).json);
-  if (const std::string command = json.at("command"); command != "run")
-    throw io::InputError(fmt::format("{}: is a result of `{}`; save one with `run --format json`", path, command));
-  return json.get<Result>();
-}
 
 }  // namespace analysis

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "analysis/report/json_fields.hpp"
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/stored.hpp"
+#include "analysis/report/sweep_json.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "models/version.hpp"

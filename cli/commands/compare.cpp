@@ -1,6 +1,7 @@
 #include "analysis/report/compare_summary.hpp"
-#include "analysis/report/search_json.hpp"
+#include "analysis/report/saved.hpp"
 #include "analysis/report/search_reports.hpp"
+#include "analysis/report/sweep_json.hpp"
 #include "cli/options.hpp"
 #include "io/error.hpp"
 
