@@ -179,7 +179,7 @@ TEST_CASE("events: a load is multiplied in its window only") {
       160);
   CHECK(with_event(bare, "{at: 50s, load: {of: users.all, times: 0}}", many).metrics.value("users.succeeded") == 50);
   const auto service = with_event(bare, "{at: 5m, for: 5m, load: {of: deployments.api, times: 4}}",
-                                  {"deployments.api={load: {curve: {0s: 10}}, cpu: 1ms}", "run.duration=20m"});
+                                  {"deployments.api={load: {curve: {0s: 10}}}", "run.duration=20m"});
   CHECK(service.metrics.value("deployments.api.requests") == within(0.03, 900 * 10 + 300 * 40));
 }
 
