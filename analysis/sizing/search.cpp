@@ -114,6 +114,7 @@ bool Search::find_ample() {
       if (!candidate->too_small) break;
       design = remedy_in_other_pools(space_, *candidate);
       if (!design) design = remedy(space_, *candidate);
+      if (!design) design = with_twice_the_nodes(space_, *candidate);
     }
     if (candidate == nullptr) continue;
     if (ample_ == nullptr || !candidate->too_small) ample_ = candidate;

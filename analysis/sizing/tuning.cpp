@@ -77,6 +77,15 @@ std::optional<Design> remedy_in_other_pools(const Space& space, const Candidate&
   return with(candidate.design, more);
 }
 
+std::optional<Design> with_twice_the_nodes(const Space& space, const Candidate& candidate) {
+  Design design = candidate.design;
+  const int one_each = static_cast<int>(std::min(sessions_of(space.study.scenario), 1e6)) + 1;
+  const int most = std::min(space.node_types[design.node_type].most, one_each);
+  if (candidate.too_small->cause.kind != "seats" || design.nodes >= most) return std::nullopt;
+  design.nodes = std::min(2 * design.nodes, most);
+  return design;
+}
+
 std::optional<Design> with_tighter_spawn_limit(const Space& space, const Candidate& candidate) {
   const int own = space.study.scenario.platform.spawner.concurrent_limit;
   const int needed =

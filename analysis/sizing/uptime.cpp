@@ -15,11 +15,11 @@ double time_of_peak(const Timeline& timeline) {
 
 }  // namespace
 
-double uptime_of(int servers, double server_uptime, double availability) {
+double uptime_of(int servers, double server_uptime, double absence) {
   const double down = 1 - server_uptime;
-  // No design has a second spare, so each pair that is down together is taken to lose its part of the sessions.
-  const double in_pairs = (servers - 1) * down * down;
-  return std::max(1 - servers * down * (1 - availability) - in_pairs, 0.0);
+  // No design has a second spare. While any pair is down together, one of the others' shares has nowhere to go.
+  const double in_pairs = servers > 1 ? servers * down * down / 2 : 0;
+  return std::max(1 - down * absence - in_pairs, 0.0);
 }
 
 std::string percent_text(double share) { return fmt::format("{:g}%", std::floor(share * 1e5 + 1e-6) / 1e3); }
@@ -41,10 +41,14 @@ ServerLoss lose_a_server(const Study& designed, const Sized& sized, Runner& runn
                   of("users.not_recovered").value_or(Interval{}).value};
   if (const auto slowest = of("time_to_recover.max")) loss.recovery = slowest->value;
   loss.availability = of("availability").value_or(Interval{}).value;
-  const double servers = std::ceil(sized.result.metrics.value("pools." + sized.design.pool + ".nodes.peak"));
+  const Estimates& usual = sized.result.metrics;
+  const double servers = std::ceil(usual.value("pools." + sized.design.pool + ".nodes.peak"));
   // Sessions last a few moments into the event's first sample, which must not lift a lone server above its own uptime.
   if (sized.design.max_nodes == 1) loss.availability = 0;
-  loss.uptime = uptime_of(static_cast<int>(servers), config.server_uptime, loss.availability);
+  // Every session is on some server, so all that was lost is charged to those that were on this one.
+  const double share_hit = std::clamp(loss.interrupted / std::max(usual.value("users.peak_concurrent"), 1.0),
+                                      1 / std::max(servers, 1.0), 1.0);
+  loss.uptime = uptime_of(static_cast<int>(servers), config.server_uptime, (1 - loss.availability) / share_hit);
   return loss;
 }
 

@@ -6,8 +6,8 @@
 namespace analysis {
 
 // The part of the time in which people have their sessions, on `servers` that are each up `server_uptime` of the time
-// and fail independently. `availability` is that part while one is away.
-double uptime_of(int servers, double server_uptime, double availability);
+// and fail independently. `absence` is the part of a server's time away that its own sessions lose.
+double uptime_of(int servers, double server_uptime, double absence);
 
 // With enough digits to tell 99.95% from 99.99%, and never rounded up to 100%.
 std::string percent_text(double share);

@@ -58,7 +58,7 @@ TEST_CASE("a small team gets one server, now and doubled, and sees all four arch
   const analysis::SavedResult saved = analysis::open_saved(scratch.path("saved.json"));
   CHECK(to_terminal(saved.summary) == to_terminal(summarize_size(result)));
   CHECK(contains(to_html(saved.report), "Recommended for 6 people (now): one server"));
-  CHECK(contains(to_html(saved.report), "closed source"));
+  CHECK(contains(to_terminal(saved.summary), "Posit Workbench is closed source"));
 }
 
 TEST_CASE("growth past the largest server moves the recommendation to a cluster") {
@@ -86,8 +86,17 @@ TEST_CASE("uptime beyond one server's moves the recommendation to a cluster, wit
     CHECK(*option(advice, name).loss->recovery > noticed);
     CHECK(*option(advice, name).loss->recovery < noticed + 30);
   }
+  // A server is away 0.5% of the time, an hour at a time, and its sessions lack about 40 s of each.
+  CHECK(1 - balanced.uptime == within(0.2, 0.005 * 40 / 3600 + 0.005 * 0.005));
   CHECK(option(result.advice[1], "load-balanced").machines == "3 x m6i.4xlarge");
   CHECK_FALSE(size({"sizing.team.uptime=99.9999%"}, {6}).feasible());
+}
+
+TEST_CASE("sessions of mixed sizes, which fragment nodes, still find a design on Kubernetes") {
+  const analysis::Study study = test::study(
+      "workbench-team",
+      {"cluster.preset=eks", "sizing={architectures: null, strategies: [fixed]}", "sizing.node_types=[m5a.2xlarge]"});
+  CHECK(size(study, {}, {.replications = 3}).feasible());
 }
 
 TEST_CASE("a cluster that exists comes before new servers, but not before a single one") {
@@ -123,6 +132,6 @@ TEST_CASE("plain servers are sized by use, even if the scenario gives only reque
 }
 
 TEST_CASE("uptime counts each server's time away by what it costs users") {
-  CHECK(analysis::uptime_of(1, 0.995, 0) == within(1e-12, 0.995));
-  CHECK(analysis::uptime_of(2, 0.99, 1) == within(1e-12, 1 - 0.01 * 0.01));
+  CHECK(analysis::uptime_of(1, 0.995, 1) == within(1e-12, 0.995));
+  CHECK(analysis::uptime_of(2, 0.99, 0) == within(1e-12, 1 - 0.01 * 0.01));
 }
