@@ -20,8 +20,7 @@ const Option* recommended_in(const Advice& advice) {
 std::string month_of(const Option& option) { return option.monthly ? money(*option.monthly) : "-"; }
 
 void add_losses(Document& document, const Advice& advice) {
-  Document::Table table{
-      {"", "sessions interrupted", "never back", "slowest back in", "available meanwhile", "uptime, at worst"}};
+  Document::Table table{{"", "sessions interrupted", "never back", "slowest back in", "available meanwhile", "uptime"}};
   for (const Option& option : advice.options) {
     if (!option.loss) continue;
     const ServerLoss& loss = *option.loss;
@@ -84,10 +83,13 @@ void add_comparison(Document& document, const Advice& advice) {
 
 void add_grounds(Document& document, const SizeResult& result) {
   if (result.advice.empty()) return;
-  const io::Node& failures = result.designs.front().result.scenario["sizing"]["failures"];
+  const io::Node& scenario = result.designs.front().result.scenario;
+  const io::Node& failures = scenario["sizing"]["failures"];
+  if (const std::string& caveat = scenario["platform"]["caveat"].text; !caveat.empty())
+    document.paragraph(caveat, Tone::caution);
   document.paragraph(
       fmt::format("Uptime takes each server that runs sessions to be up {} of the time (sizing.failures), and every "
-                  "loss to strike the busiest one at the peak; supporting machines are taken never to fail. The order "
+                  "loss to come at the peak; supporting machines are taken never to fail. The order "
                   "of simplicity is this program's, not the vendor's. Staff time and licences are not counted.",
                   failures["server_uptime"].text),
       Tone::caution);

@@ -124,7 +124,9 @@ std::optional<Pool> pool_of(const StarterRequest& request, const Kind& kind, con
   const models::Scenario scenario = study_of(request, kind, {&machine}).scenario;
   const models::GroupConfig& group = scenario.groups.front();
   Resources notebook = group.largest_pod().requests;
-  if (!kind.hosts.reserves()) notebook += Resources::of(mean_cpu_of(group.usage), group.usage.memory.mean());
+  const double unevenness = kind.hosts.is_single_server() ? 1 : 1.5;  // no balancer looks at memory
+  if (!kind.hosts.reserves())
+    notebook += Resources::of(mean_cpu_of(group.usage), group.usage.memory.mean() * unevenness);
   if (kind.hosts.manager == models::HostsConfig::Manager::slurm) notebook = models::allocation_of(group.largest_pod());
   const Resources room = scenario.cluster.pools[models::index_of("notebooks", names_of(scenario.cluster.pools))].room();
   const int64_t seats = seats_in(room, notebook).count;

@@ -45,7 +45,7 @@ Bottleneck Trial::blame(const Objective& missed) const {
   if (path[0] == "services") return {"service", path[1], reached};
   if (metric.name == "usage.out_of_memory") return {"memory", "", killed_for_memory(study.scenario, metrics) + '.'};
   if (metric.name.starts_with("usage.slowdown"))
-    return {"cpu", "", "On average, " + slowed_by_neighbours(metrics) + '.'};
+    return {"cpu", "", "CPU ran short: " + slowed_by_neighbours(metrics) + " on average."};
   if (limits_spending(missed)) return {"spending", "", reached};
   // The runs that miss say more than the mean of all.
   std::vector<Replication> worst;

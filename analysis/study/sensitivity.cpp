@@ -48,6 +48,7 @@ double mean_value(const Parameter& row) { return parse_shape(row.value, *row.uni
 double cpu_weight(const Parameter& row, const Result& result) {
   const Estimates& metrics = result.metrics;
   double busy = 1 - metrics.value("control_plane.idle_cores.min") / result.control_plane.cpu;
+  if (row.path[0] == "cluster" && result.control_plane.max == 0) return 0;
   const std::string& name = row.path.back();
   double part = name == "read" || name == "write" || name == "request_cpu" ? 1 : 0.25;
   if (row.path[0] == "platform") {
@@ -66,6 +67,12 @@ double weight_of(const Parameter& row, const Result& result) {
   if (row.key.starts_with("cluster.control_plane.costs.") || row.key == "cluster.control_plane.skew" ||
       (row.key.starts_with("platform.services.") && (name == "request_cpu" || name.starts_with("per_"))))
     return cpu_weight(row, result);
+  // These cause no wait, but bear on any objective on crowding.
+  const bool crowding = std::ranges::any_of(
+      result.objectives, [](const Verdict& verdict) { return verdict.objective.metric.starts_with("usage."); });
+  if (crowding && (row.key == "cluster.nodes.reserved.memory" || row.key == "cluster.nodes.reserved.cpu" ||
+                   (row.path[0] == "users" && name == "working")))
+    return metrics.value("time_to_ready.mean");
   if (row.path[0] == "users") {
     if (name == "patience")
       return metrics.value("time_to_ready.max") * strong > mean_value(row) ? metrics.value("spawn_wait.mean") : 0;

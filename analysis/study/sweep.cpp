@@ -146,8 +146,10 @@ Sweep::Sweep(Study study, const std::vector<Axis>& axes, const RunOptions& optio
     : study_(std::move(study)), options_(options), outline_{study_.name, options.seed, options.replications, axes} {
   const size_t points = count_points(axes);
   models::Names known;
+  bool control_plane = false;
   for (size_t point = 0; point < points; ++point) {
     const Study varied = study_at(study_, axes, point);
+    control_plane |= varied.scenario.cluster.control_plane.count > 0;
     heads_.push_back(std::max(heads_of(varied.scenario), 1));
     for (const Metric& metric : varied.metrics) {
       if (std::ranges::count(known, metric.name) == 0) known.push_back(metric.name);
@@ -156,6 +158,7 @@ Sweep::Sweep(Study study, const std::vector<Axis>& axes, const RunOptions& optio
       if (std::ranges::count(outline_.warnings, warning) == 0) outline_.warnings.push_back(warning);
     }
   }
+  if (!control_plane && shown.empty()) std::erase(known, "control_plane.idle_cores.min");
   outline_.shown = metrics_to_show(shown, known, study_.objectives);
 }
 

@@ -3,12 +3,27 @@
 namespace models {
 namespace {
 
-constexpr std::array<NodeUse, purpose_count> use_by_purpose{NodeUse::working,      NodeUse::idle_notebooks, NodeUse::abandoned,
-                                                            NodeUse::placeholders, NodeUse::platform,       NodeUse::workloads};
+constexpr std::array<NodeUse, purpose_count> use_by_purpose{NodeUse::working,   NodeUse::idle_notebooks,
+                                                            NodeUse::abandoned, NodeUse::placeholders,
+                                                            NodeUse::platform,  NodeUse::workloads};
+
+using Holdings = std::array<Resources, purpose_count>;
+
+// Where nothing is reserved, a pod holds what it uses, as far as the node has it to give.
+Holdings used_on(const Node& node, const Resources& room) {
+  const double crowding = std::max(node.cpu_wanted / room.cpu(), 1.0);
+  Holdings held = node.held;
+  for (const PodRef& pod : node.pods) {
+    if (pod->spec->role == Role::notebook)
+      held[pod->purpose()] += Resources::of(pod->cpu_wanted / crowding, pod->memory_used);
+  }
+  return held;
+}
 
 // A pod's part of a node is that of the resource which is most used there.
-void count_room(const Node& node, const Resources& room, bool above_min, Census& census) {
-  const Resources used = room - node.free;
+void count_room(const Holdings& holdings, const Resources& room, bool above_min, Census& census) {
+  Resources used;
+  for (const Resources& held : holdings) used += held;
   Resource fullest = Resource::cpu;
   double most = 0;
   for (const Resource resource : all_resources) {
@@ -18,14 +33,14 @@ void count_room(const Node& node, const Resources& room, bool above_min, Census&
   }
   NodeUse rest = above_min ? NodeUse::scale_down_delay : NodeUse::pool_minimum;
   for (size_t purpose = 0; purpose < purpose_count; ++purpose) {
-    const Resources& held = node.held[purpose];
+    const Resources& held = holdings[purpose];
     if (held[Resource::pods] == 0) continue;
     const NodeUse use = use_by_purpose[purpose];
     census.nodes[static_cast<size_t>(use)] += held.share_of(room, fullest);
     if (rest != NodeUse::partly_filled)
       rest = use == NodeUse::placeholders || use == NodeUse::platform ? use : NodeUse::partly_filled;
   }
-  census.nodes[static_cast<size_t>(rest)] += 1 - most;
+  census.nodes[static_cast<size_t>(rest)] += std::max(1 - most, 0.0);
 }
 
 void count_work(const Node& node, const Kubelet& kubelet, Census& census) {
@@ -53,7 +68,12 @@ Census census_of(const Cluster& cluster, sim::Duration span) {
   census.nodes[static_cast<size_t>(NodeUse::out_of_service)] =
       static_cast<double>(paid_for - nodes.booting().size() - nodes.ready().size());
   for (const Node* node : nodes.ready()) {
-    count_room(*node, pools[node->pool].first, pools[node->pool].second, census);
+    const auto& [room, above_min] = pools[node->pool];
+    if (cluster.config.hosts.reserves()) {
+      count_room(node->held, room, above_min, census);
+    } else {
+      count_room(used_on(*node, room), room, above_min, census);
+    }
     if (node->cpu_wanted.value > 0) count_work(*node, cluster.kubelet, census);
   }
   return census;

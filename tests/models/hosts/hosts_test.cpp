@@ -136,6 +136,7 @@ users:
   CHECK(metrics.value("wait.node") == 0);
   CHECK(metrics.value("usage.slowdown.max") == within(0.01, 12.0 / 4));
   CHECK(metrics.value("usage.out_of_memory") == 12 - 20 / 2);
+  CHECK(metrics.value("node_hours.working") == within(0.02, 2));
   CHECK(metrics.value("api.requests") == 0);
 }
 
