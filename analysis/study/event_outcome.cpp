@@ -46,7 +46,9 @@ Harm harm_of(const models::EventConfig& event, const models::Scenario& scenario,
   const double mean = value("time_to_ready.mean");
   const double usual = outside >= 1 ? (metrics.value("time_to_ready.mean") * (inside + outside) - mean * inside) / outside
                                     : mean - metrics.value("wait.retry") - metrics.value("wait.node.outage") - metrics.value("wait.pull");
-  const bool slowed = mean > 1.2 * usual + 2;
+  // A short event in a slow morning is not what made it slow.
+  const bool long_enough = !own("duration").interval || value("duration") >= 0.5 * (mean - usual);
+  const bool slowed = long_enough && mean > 1.2 * usual + 2;
   const bool failed = value("users.failed") >= 0.5;
   harm.blocked = (slowed || failed) && blocks_starts(event, scenario);
   if (harm.blocked) {
@@ -64,7 +66,10 @@ std::vector<EventOutcome> judge_events(const Study& study, const std::vector<Rep
   std::vector<EventOutcome> outcomes;
   for (const models::EventConfig& event : study.scenario.events) {
     EventOutcome& outcome = outcomes.emplace_back(EventOutcome{event.name, event.summary});
+    const size_t longest_wait = study.metric_index(fmt::format("events.{}.time_to_ready.max", event.name));
+    const bool anyone_came = std::ranges::any_of(runs, [&](const Replication& run) { return run.judged[longest_wait].has_value(); });
     for (Objective objective : study.objectives) {
+      if (!anyone_came && (objective.metric == "users.failed" || objective.metric == "users.succeeded")) continue;
       objective.metric = fmt::format("events.{}.{}", event.name, objective.metric);
       if (std::ranges::count(study.metrics, objective.metric, &Metric::name) == 0) continue;
       if (Verdict verdict = judge(study, objective, runs); verdict.judged.interval)

@@ -55,7 +55,7 @@ class EventReader {
     action("load", "Multiplies a load.", &EventReader::load);
     flag("observe", "Changes nothing: it gives this window metrics of its own.", action::ChangeLoad{}, "nothing changes");
     if (std::ranges::count_if(actions_, [&](const std::string& key) { return section_.has(key); }) != 1)
-      section_.reject("", fmt::format("give exactly one of {}", fmt::join(actions_, ", ")));
+      section_.reject("", fmt::format("give exactly one of {}; write {{}} for one with no settings", fmt::join(actions_, ", ")));
     const RunConfig& run = scenario_.run;
     if (dated && run.duration && event_.at.dates(run.week_time, {}, *run.duration).empty())
       section_.reject("at", "is after the end of the run; change it, run.start or run.duration");

@@ -116,6 +116,11 @@ TEST_CASE("events: a restart stops starts only if no replica is left") {
   CHECK(during(all, "users.interrupted") == 0);
 }
 
+TEST_CASE("events: a short restart is not blamed for nodes that were slow anyway") {
+  CHECK(with_event("jupyterhub-class", "{at: 5m, for: 10s, restart: {service: hub}}").bottleneck.kind == "node_boot");
+  CHECK(with_event("jupyterhub-class", "{at: 2m, for: 10m, restart: {service: hub}}").bottleneck.kind == "event");
+}
+
 TEST_CASE("events: a registry outage holds up only the pods that must ask it") {
   const test::Settings image{"images.a={size: 1MB, startup: 0s}", "users.all.image=a"};
   const char* event = "{at: 0s, for: 2m, registry_outage: true}";
