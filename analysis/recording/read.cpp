@@ -9,6 +9,7 @@
 #include "analysis/recording/reader.hpp"
 #include "analysis/recording/readers/query_answers.hpp"
 #include "io/archive.hpp"
+#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 
@@ -17,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace recording;
-
-std::string counted(size_t files) { return files == 1 ? "1 file" : fmt::format("{} files", files); }
 
 // An error names the file, whose path may name a user that another file has told of.
 Outcome read_one(const Reader& reader, const File& file, Findings& findings) {
@@ -49,7 +48,8 @@ void read_with(const Reader& reader, const std::vector<const File*>& files, Find
   }
   for (const auto& [used, tally] : by_use) {
     (used ? findings.recording.used : findings.recording.ignored)
-        .push_back(fmt::format("{} ({}): {}", reader.kind, counted(tally.files), fmt::join(tally.notes, "; ")));
+        .push_back(
+            fmt::format("{} ({}): {}", reader.kind, io::counted(tally.files, "file"), fmt::join(tally.notes, "; ")));
   }
 }
 
@@ -65,7 +65,7 @@ void read_files(const std::vector<File>& files, Findings& findings) {
   for (const Reader& reader : readers) read_with(reader, by_reader[&reader], findings);
   if (const size_t others = by_reader[nullptr].size(); others > 0) {
     findings.recording.ignored.push_back(
-        fmt::format("other ({}): not a format that calibration uses", counted(others)));
+        fmt::format("other ({}): not a format that calibration uses", io::counted(others, "file")));
   }
 }
 

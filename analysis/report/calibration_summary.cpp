@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/report/run_summary.hpp"
+#include "io/counted.hpp"
 
 namespace analysis {
 namespace {
@@ -51,9 +52,8 @@ void add_chart(Document& document, const Validation& validation) {
 Document validation_document(const Validation& validation, bool charts) {
   Document document{fmt::format("{} against {}", validation.result.name, validation.recording)};
   const auto off = std::ranges::count_if(validation.comparisons, std::not_fn(&Comparison::passes));
-  document.paragraph(off == 0
-                         ? "The prediction is within tolerance."
-                         : fmt::format("The prediction is beyond tolerance on {} metric{}.", off, off == 1 ? "" : "s"),
+  document.paragraph(off == 0 ? "The prediction is within tolerance."
+                              : fmt::format("The prediction is beyond tolerance on {}.", io::counted(off, "metric")),
                      off == 0 ? Tone::good : Tone::bad);
   document.paragraph(validation.in_sample
                          ? "In-sample: this recording was part of the fit, so agreement shows little about other loads."

@@ -102,6 +102,9 @@ Document::Figures key_figures(const Result& result) {
        {"Machines, a month", month ? month->text() : "unknown",
         month ? month->basis : metrics["cost.total"].unknown_because}}};
   if (result.registered_users == 0) all.figures.erase(all.figures.begin(), all.figures.end() - 1);
+  if (const Estimate& availability = metrics["availability"]; !result.events.empty() && availability.interval)
+    all.figures.insert(all.figures.end() - 1,
+                       {"Availability", availability.text(), "of session time, with the events"});
   for (const auto& [label, name] : workload_figures(result))
     all.figures.insert(all.figures.end() - 1, {label, metrics[name].text(), metrics[name].range_text()});
   return all;

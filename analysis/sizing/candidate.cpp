@@ -8,6 +8,13 @@
 namespace analysis {
 namespace {
 
+bool takes_control_plane_nodes(const models::EventConfig& event) {
+  const auto* upgrade = std::get_if<models::action::Upgrade>(&event.action);
+  return std::holds_alternative<models::action::LoseControlPlane>(event.action) ||
+         std::holds_alternative<models::action::LoseZone>(event.action) ||
+         (upgrade != nullptr && upgrade->control_plane_time.value > 0);
+}
+
 using models::Path;
 
 // Takes one from the count at `path`, or from each count of the schedule there.
@@ -52,6 +59,8 @@ std::vector<Variant> variants_of(const Study& study, size_t pool, int seed) {
     variants[2].skipped_because = "there is no control plane";
   } else if (is_managed(control_plane.machine)) {
     variants[2].skipped_because = "the provider runs the control plane";
+  } else if (std::ranges::any_of(study.scenario.events, takes_control_plane_nodes)) {
+    variants[2].skipped_because = "the scenario's own events take one away";
   } else if (control_plane.count < 3) {
     variants[2].skipped_because = "with fewer than three nodes, losing one stops etcd whatever their size";
   } else {

@@ -70,8 +70,10 @@ void add_cautions(Sized& sized, const Space& space, const Study& designed) {
   const models::Scenario& scenario = designed.scenario;
   const models::Machine& control_plane = scenario.cluster.control_plane.machine;
   if (metrics.value("users.interrupted") > 0) {
-    sized.cautions.push_back(fmt::format("Scale-down or preemption evicts {} notebooks in mid-session.",
-                                         metrics["users.interrupted"].text()));
+    sized.cautions.push_back(
+        fmt::format("{} {} notebooks in mid-session.",
+                    scenario.events.empty() ? "Scale-down or preemption evicts" : "Events and evictions interrupt",
+                    metrics["users.interrupted"].text()));
   }
   const double use = 1 - metrics.value("control_plane.idle_cores.min") / control_plane.cpu.value;
   if (scenario.cluster.control_plane.count > 0 && !is_managed(control_plane) && use > advised_use) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/sizing/warming.hpp"
+#include "io/counted.hpp"
 
 namespace analysis {
 namespace {
@@ -18,10 +19,6 @@ std::string machine_text(const models::Machine& machine) {
 std::string control_plane_text(const models::ControlPlaneConfig& config) {
   if (config.count == 0) return "none";
   return is_managed(config.machine) ? "managed" : fmt::format("{} x {}", config.count, machine_text(config.machine));
-}
-
-std::string count_of(int count, const char* thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
 void set_bounds(Overlay& overlay, const Space& space, const Design& design) {
@@ -128,13 +125,13 @@ DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
   } else if (warm == 0) {
     facts.warming = "No pre-warming is needed: the autoscaler adds nodes as users come.";
   } else if (design.strategy == Strategy::placeholders) {
-    facts.warming = fmt::format("Run {}, each the size of a node, {}.", count_of(warm, "placeholder"), when);
-    brief = ", " + count_of(warm, "node-sized placeholder");
+    facts.warming = fmt::format("Run {}, each the size of a node, {}.", io::counted(warm, "placeholder"), when);
+    brief = ", " + io::counted(warm, "node-sized placeholder");
   } else if (design.strategy == Strategy::prewarm) {
-    facts.warming = fmt::format("Raise the pool's minimum to {} {}.", count_of(warm, "node"), when);
+    facts.warming = fmt::format("Raise the pool's minimum to {} {}.", io::counted(warm, "node"), when);
     brief = fmt::format(", {} pre-warmed", warm);
   } else {
-    facts.warming = fmt::format("Have {} running {}.", count_of(warm, "node"), when);
+    facts.warming = fmt::format("Have {} running {}.", io::counted(warm, "node"), when);
     if (warm > config.min) brief = fmt::format(", {} at the start", warm);
   }
   const std::string nodes =

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "io/counted.hpp"
+
 namespace analysis {
 
 std::string killed_for_memory(const models::Scenario& scenario, const Estimates& metrics) {
-  const double count = std::max(std::round(metrics.value("usage.out_of_memory")), 1.0);
-  std::string text = fmt::format("{:.0f} session{} ran out of memory", count, count == 1 ? "" : "s");
+  const size_t count = std::max<size_t>(std::llround(metrics.value("usage.out_of_memory")), 1);
+  std::string text = io::counted(count, "session") + " ran out of memory";
   for (const models::GroupConfig& group : scenario.groups) {
     const sim::Bytes rarely{group.usage.memory.shape.quantile(0.999)};
     const auto exceeded = [&](const auto& profile) { return profile.spec.memory_limit.value_or(rarely) < rarely; };

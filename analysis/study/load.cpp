@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
@@ -88,7 +89,7 @@ io::Node stretched_timetable(io::Node timetable, double factor) {
 
 }  // namespace
 
-std::string Load::count_text(int count) const { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+std::string Load::count_text(int count) const { return io::counted(count, noun); }
 
 std::string Load::text() const {
   if (users == 0) return "the scenario's load";

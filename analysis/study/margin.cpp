@@ -83,9 +83,10 @@ class Survey {
 
   void pools() {
     for (const models::PoolConfig& pool : scenario_.cluster.pools) {
-      if (pool.max == pool.min) continue;
-      rows_.push_back({"Nodes in pool " + pool.name, count, peak_nodes(pool), pool.max, "enforced",
-                       fmt::format("cluster.pools.{}.max", pool.name)});
+      if (pool.most == pool.min) continue;
+      // An upgrade's surge may pass the maximum.
+      rows_.push_back({"Nodes in pool " + pool.name, count, std::min(peak_nodes(pool), Value(pool.most)), pool.most,
+                       "enforced", fmt::format("cluster.pools.{}.max", pool.name)});
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "io/counted.hpp"
 #include "models/scenario/scenario.hpp"
 
 namespace models {
@@ -11,9 +12,7 @@ namespace {
 
 constexpr double most_nodes = 20000;
 
-std::string counted(int count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? " is" : "s are");
-}
+std::string as_subject(int count, const char* noun) { return io::counted(count, noun) + (count == 1 ? " is" : " are"); }
 
 // Every load that an event can multiply, by its key.
 std::vector<std::pair<std::string, std::vector<Surge>*>> loads_of(Scenario& scenario) {
@@ -53,9 +52,11 @@ class EventReader {
     failures();
     maintenance();
     action("load", "Multiplies a load.", &EventReader::load);
-    flag("observe", "Changes nothing: it gives this window metrics of its own.", action::ChangeLoad{}, "nothing changes");
+    flag("observe", "Changes nothing: it gives this window metrics of its own.", action::ChangeLoad{},
+         "nothing changes");
     if (std::ranges::count_if(actions_, [&](const std::string& key) { return section_.has(key); }) != 1)
-      section_.reject("", fmt::format("give exactly one of {}; write {{}} for one with no settings", fmt::join(actions_, ", ")));
+      section_.reject(
+          "", fmt::format("give exactly one of {}; write {{}} for one with no settings", fmt::join(actions_, ", ")));
     const RunConfig& run = scenario_.run;
     if (dated && run.duration && event_.at.dates(run.week_time, {}, *run.duration).empty())
       section_.reject("at", "is after the end of the run; change it, run.start or run.duration");
@@ -99,7 +100,7 @@ class EventReader {
                        {.help = "This many control-plane nodes are lost.", .positive = true})) {
       const int all = scenario_.cluster.control_plane.count;
       if (*count > all) section_.reject("lose_control_plane", fmt::format("the control plane has only {}", all));
-      choose(action::LoseControlPlane{*count}, counted(*count, "control-plane node") + " lost");
+      choose(action::LoseControlPlane{*count}, as_subject(*count, "control-plane node") + " lost");
     }
     action("restart", "Replicas of a service are down for its startup time, or `for`.", &EventReader::restart);
     flag("registry_outage", "Every pull fails.", action::RegistryOutage{}, "the registry is down");
@@ -142,7 +143,7 @@ class EventReader {
 
   std::string words_for(const action::Victims& victims, const char* fate) const {
     const std::string number = victims.share ? fmt::format("{:g}% of the nodes are", 100 * *victims.share)
-                                             : counted(victims.count.value_or(1), "node");
+                                             : as_subject(victims.count.value_or(1), "node");
     return fmt::format("{} {}{}", number, fate, place_of(victims.pools));
   }
 
@@ -249,7 +250,8 @@ void declare_events(Section& root, Scenario& scenario) {
   root.collection("events", "Failures, maintenance and changes of load, by name.", scenario.events,
                   [&](Section& section, EventConfig& event) { EventReader(section, event, scenario).read(); });
   const auto has = [&]<class Action>(const Action& /*kind*/) {
-    return std::ranges::any_of(scenario.events, [](const EventConfig& event) { return std::holds_alternative<Action>(event.action); });
+    return std::ranges::any_of(scenario.events,
+                               [](const EventConfig& event) { return std::holds_alternative<Action>(event.action); });
   };
   if (root.sound() && has(action::Resume{}) && !has(action::Suspend{}))
     root.reject("events", "one resumes the platform, but nothing suspends it");

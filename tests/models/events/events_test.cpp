@@ -1,7 +1,6 @@
 #include "analysis/report/json.hpp"
 #include "analysis/report/saved.hpp"
-#include "io/error.hpp"
-#include "tests/support/scenarios.hpp"
+#include "tests/support/faults.hpp"
 
 using test::bare;
 using test::contains;
@@ -22,12 +21,7 @@ double during(const analysis::Result& result, const std::string& metric) {
 
 std::string error_of(const std::string& event, test::Settings settings = {}) {
   settings.push_back("events.x=" + event);
-  try {
-    test::study(bare, settings);
-  } catch (const io::InputError& error) {
-    return error.what();
-  }
-  return "";
+  return test::faults(bare, settings);
 }
 
 const test::Settings three_nodes{"cluster.pools.main.min=3", "cluster.pools.main.max=3", "users.all.count=9"};

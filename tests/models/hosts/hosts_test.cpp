@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/error.hpp"
+#include "tests/support/faults.hpp"
 #include "tests/support/launches.hpp"
 
 namespace {
@@ -74,15 +75,6 @@ users:
 double started(const Launches& slurm, const char* group) {
   const auto found = std::ranges::find(slurm.starts(), group, &Launches::Start::group);
   return found == slurm.starts().end() ? INFINITY : found->at;
-}
-
-std::string fault_in(const std::string& scenario, const test::Settings& settings) {
-  try {
-    test::study(scenario, settings);
-  } catch (const io::InputError& error) {
-    return error.what();
-  }
-  return "";
 }
 
 }  // namespace
@@ -180,10 +172,10 @@ TEST_CASE("a Slurm partition of a higher tier goes first") {
 }
 
 TEST_CASE("a cluster that cannot be as described is refused, with the way out") {
-  CHECK(contains(fault_in(three_servers, {"cluster.preset=single-server"}), "cluster.preset: load-balanced"));
-  CHECK(contains(fault_in(one_node, {"cluster.control_plane.count=3"}), "set its count to 0"));
-  CHECK(contains(fault_in(one_node, {"cluster.slurm.partitions.p={max_time: 1h, default_time: 2h}"}), "max_time"));
-  CHECK(contains(fault_in(one_node, {"cluster.slurm.partitions.p.pools=[nod]"}), "did you mean node"));
+  CHECK(contains(test::faults(three_servers, {"cluster.preset=single-server"}), "cluster.preset: load-balanced"));
+  CHECK(contains(test::faults(one_node, {"cluster.control_plane.count=3"}), "set its count to 0"));
+  CHECK(contains(test::faults(one_node, {"cluster.slurm.partitions.p={max_time: 1h, default_time: 2h}"}), "max_time"));
+  CHECK(contains(test::faults(one_node, {"cluster.slurm.partitions.p.pools=[nod]"}), "did you mean node"));
 }
 
 TEST_CASE("what plain servers and Slurm would silently ignore is warned of") {

@@ -1,23 +1,12 @@
 #include "io/error.hpp"
-#include "tests/support/scenarios.hpp"
+#include "tests/support/faults.hpp"
 
 using models::Unit;
 using test::bare;
 using test::contains;
 using test::within;
 
-namespace {
-
-std::string faults(const std::string& scenario, const test::Settings& settings = {}) {
-  try {
-    test::study(scenario, settings);
-  } catch (const io::InputError& error) {
-    return error.what();
-  }
-  return "";
-}
-
-}  // namespace
+using test::faults;
 
 TEST_CASE("quantities read as Kubernetes and Go write them, and as people do") {
   const std::vector<std::tuple<const char*, Unit, double>> cases{
