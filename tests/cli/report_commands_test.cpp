@@ -6,7 +6,7 @@
 #include "io/text.hpp"
 #include "models/scenario/layers.hpp"
 #include "tests/support/odd_names.hpp"
-#include "tests/support/paths.hpp"
+#include "tests/support/scenarios.hpp"
 
 using test::contains;
 using test::spawncast;
@@ -40,7 +40,8 @@ TEST_CASE("init: what it writes is valid and seats everyone on every platform") 
     const std::string path = scratch.write("new.yaml", init.out);
     const test::Finished check = spawncast({"check", path});
     CHECK(contains(check.out, "Users: 30."));
-    CHECK(check.err.empty());
+    const std::string caveat = test::study(init.out).scenario.platform.caveat;
+    CHECK(check.err == (caveat.empty() ? "" : "warning: " + caveat + '\n'));
     const test::Finished run = spawncast({"run", path, "--replications", "1", "--set",
                                           "objectives.pods.unschedulable.peak=<= 0", "--set", "run.hold=1s"});
     CHECK_MESSAGE(run.status == 0, run.out, run.err);

@@ -7,6 +7,7 @@
 #include "analysis/report/limit_summary.hpp"
 #include "analysis/report/search_json.hpp"
 #include "analysis/report/size_summary.hpp"
+#include "analysis/report/sweep_json.hpp"
 #include "analysis/report/sweep_summary.hpp"
 #include "tests/analysis/study/classroom.hpp"
 #include "tests/support/paths.hpp"

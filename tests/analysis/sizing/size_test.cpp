@@ -107,8 +107,8 @@ TEST_CASE("unpriced machines are sized, and their cost is unknown") {
 
 TEST_CASE("a budget buys the seats of the nodes that it pays for, less the spare") {
   // 3 control-plane nodes and 5 workers cost 8 x 0.192 x 730 = $1,121 a month, and one more $1,261.
-  const SizeResult result = size(fixed_pool({"sizing.control_plane_types=m6i.xlarge"}),
-                                 {.budget = Budget::parse("1200/month")}, {.replications = 2, .jobs = 2});
+  const SizeResult result =
+      size(fixed_pool({"sizing.control_plane_types=m6i.xlarge"}), {.budget = Budget::parse("1200/month")}, few_runs);
   CHECK(result.designs.front().load.users == 4 * 4);
   for (const char* bad : {"", "-3", "0", "lots", "5/year"}) CHECK_THROWS_AS(Budget::parse(bad), io::InputError);
 }
