@@ -41,8 +41,8 @@ class LinkSolver {
   Time solve();
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  struct Platform;
+  std::unique_ptr<Platform> platform_;
 };
 
 }  // namespace sim

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include <simgrid/s4u/Comm.hpp>
+#include <simgrid/s4u/Engine.hpp>
 
 #include "sim/link_solver.hpp"
 #include "sim/waiting.hpp"
