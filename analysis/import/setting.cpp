@@ -18,7 +18,8 @@ using models::Unit;
 std::optional<double> amount(const Setting& setting, const std::string& text, Unit unit, double most,
                              std::string_view wanted) {
   if (!setting.given()) return std::nullopt;
-  std::optional<double> value = io::to_number(text);
+  // The API server writes 2000 back as 2k, of whatever it is.
+  std::optional<double> value = io::to_number(text.ends_with('k') ? text.substr(0, text.size() - 1) + "e3" : text);
   try {
     if (!value) value = models::parse_value(text, unit);
   } catch (const models::ValueError&) {

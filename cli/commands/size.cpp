@@ -53,7 +53,13 @@ ExitStatus size(const Arguments& arguments) {
   if (!arguments.budget.empty()) request.budget = analysis::Budget::parse(arguments.budget);
   if (!arguments.file.empty() && request.users.size() > 1)
     throw io::InputError("-o holds one design; for several head counts use --out FOLDER");
-  const analysis::SizeResult result = size(arguments.scenario.load(), request, arguments.run);
+  // With fewer, Student's bound at sizing.confidence is so wide that only a grossly large design would pass.
+  constexpr int fewest_replications = 5;
+  analysis::RunOptions options = arguments.run;
+  if (options.replications < fewest_replications)
+    warn(fmt::format("A design is confirmed with at least {} replications.", fewest_replications));
+  options.replications = std::max(options.replications, fewest_replications);
+  const analysis::SizeResult result = size(arguments.scenario.load(), request, options);
   analysis::Reproduction reproduction = this_command();
   if (request.thorough && !arguments.thorough) reproduction.command_line += " --thorough";  // --report implied it
   arguments.output.deliver({.json = [&] { return json_text(result); },

@@ -74,7 +74,8 @@ Node& Nodes::allocate(size_t index) {
   ++pool.in_zone[node.zone];
   node.serial = pool.launched++;
   node.seed = seed_ / config.name / node.serial;
-  node.images = std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory, [this, &node] { touch(node); });
+  node.images = std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory,
+                                             [this, &node] { touch(node); });
   if (!node.client)
     node.client = std::make_unique<ApiClient>(cluster_.control_plane, Level::system, cluster_.config.kubelet.client);
   cluster_.observer.on(PoolResized{index, ++pool.size});
@@ -164,17 +165,17 @@ void Nodes::restore(size_t pool) {
   while (pools_[pool].size < pools_[pool].min && headroom(pool) > 0) launch(pool);
 }
 
-void Nodes::set_range(size_t index, int min, int max) {
-  Pool& pool = pools_[index];
-  pool.min = std::min(min, max);
-  if (max < std::exchange(pool.max, max)) {
-    std::vector<Node*> nodes = in_pool(index);
+void Nodes::set_range(size_t pool, int min, int max) {
+  Pool& state = pools_[pool];
+  state.min = std::min(min, max);
+  if (max < std::exchange(state.max, max)) {
+    std::vector<Node*> nodes = in_pool(pool);
     std::ranges::stable_sort(nodes, {}, [](const Node* node) { return node->pods.size(); });
     for (Node* node : nodes) {
-      if (pool.size - pool.draining > max) drain(*node);
+      if (state.size - state.draining > max) drain(*node);
     }
   }
-  restore(index);
+  restore(pool);
 }
 
 void Nodes::fail(Node& node, sim::Duration length) {

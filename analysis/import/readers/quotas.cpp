@@ -34,6 +34,7 @@ void read_quota(const Setting& object, Site& site) {
   models::ContainerResources& amounts = quota.amounts;
   for (const std::string& key : spec["hard"].keys()) {
     const Setting value = spec["hard"][key];
+    if (value.text().ends_with("Pi") || value.text().ends_with("Ei")) continue;  // written to mean no limit
     if (key == "pods" || key == "count/pods") {
       tighten(quota.pods, value.count());
     } else if (key == "cpu" || key == "requests.cpu" || key == "limits.cpu") {
@@ -54,7 +55,8 @@ void write_quota(Site& site) {
   size_t used = 0;
   for (const auto& [space, found] : site.quotas) {
     const bool system = space.starts_with("kube-") || space.starts_with("openshift");
-    const bool elsewhere = !space.empty() && !site.notebook_namespaces.empty() && !site.notebook_namespaces.contains(space);
+    const bool elsewhere =
+        !space.empty() && !site.notebook_namespaces.empty() && !site.notebook_namespaces.contains(space);
     if (system || elsewhere) {
       ++site.skipped["ResourceQuota|of a namespace that has no notebooks"];
       continue;
@@ -63,8 +65,10 @@ void write_quota(Site& site) {
     ++used;
   }
   if (alike.empty()) return;
-  const auto& usual = std::ranges::max_element(alike, {}, [](const auto& entry) { return entry.second.size(); })->second;
-  if (used > usual.size()) site.skipped["ResourceQuota|unlike the most common one, which stands for all"] += used - usual.size();
+  const auto& usual =
+      std::ranges::max_element(alike, {}, [](const auto& entry) { return entry.second.size(); })->second;
+  if (used > usual.size())
+    site.skipped["ResourceQuota|unlike the most common one, which stands for all"] += used - usual.size();
 
   // Kubeflow gives each user a namespace, and a hub keeps all its users in one.
   const bool each = site.platform == "kubeflow" ||

@@ -212,7 +212,7 @@ spec: {hard: {pods: 3}}
 TEST_CASE("import: a namespace's quotas refuse the pods that Kubernetes would") {
   const auto result = imported({"singleuser: {memory: {guarantee: 2G, limit: 4G}}\n", R"(kind: ResourceQuota
 metadata: {name: compute, namespace: hub}
-spec: {hard: {pods: "40", requests.memory: 100Gi, limits.memory: 50Gi, services: 5}}
+spec: {hard: {pods: 1k, cpu: 2k, requests.memory: 1Pi, limits.memory: 50Gi, services: 5}}
 ---
 kind: ResourceQuota
 metadata: {name: objects, namespace: hub}
@@ -228,6 +228,8 @@ spec: {hard: {pods: 2}}
 )"});
   const models::GroupConfig& group = result.study.scenario.groups.at(0);
   CHECK(group.quota.pods == 20);
+  CHECK(group.quota.amounts.cpu_request == sim::Cores{2000});
+  CHECK_FALSE(group.quota.amounts.memory_request);
   CHECK(group.count == 12);  // 50Gi of limits, at 4Gi each
   const auto metrics =
       analysis::run(result.study.with({"users." + group.name + ".count=15"}), {.replications = 1}).metrics;
