@@ -20,7 +20,7 @@ namespace {
 
 struct Classroom {
   test::Finished run(const std::string& command, Words words) const {
-    words.insert(words.begin(), {command, scenario, "--replications", "3"});
+    words.insert(words.begin(), {command, scenario, "--replications", replications});
     return test::spawncast(words);
   }
   Json json(const std::string& command, Words words) const {
@@ -28,6 +28,7 @@ struct Classroom {
     return Json::parse(run(command, words).out);
   }
 
+  std::string replications = "3";
   test::Scratch folder;
   std::string scenario = folder.write("class.yaml", test::classroom_yaml);
 };
@@ -37,6 +38,8 @@ struct Classroom {
 TEST_CASE_FIXTURE(Classroom, "each design that size writes meets its objectives on another seed") {
   const Json result = json("size", {"--users", "10,40", "--out", folder.path("designs")});
   REQUIRE(result["designs"].size() == 2);
+  CHECK(result["replications"] == 5);  // the fewest that it confirms with
+  replications = "5";
   for (const Json& design : result["designs"]) {
     const std::string overlay = folder.path("designs/users-" + design["users"].dump() + ".yaml");
     const test::Finished rerun = run("run", {"-f", overlay, "--seed", "77", "--format", "json"});
