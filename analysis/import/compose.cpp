@@ -265,7 +265,8 @@ void write_demand(Site& site, const Size& usual) {
   int running = 0;
   for (const Size& size : site.running.empty() ? site.declared : site.running) running += size.weight;
   if (const int limit = scenario.platform.spawner.server_limit; limit > 0) seats = std::min<int64_t>(seats, limit);
-  if (const models::GroupConfig& users = scenario.groups.front(); scenario.platform.spawner.quota.scope == models::QuotaPolicy::Scope::all)
+  if (const models::GroupConfig& users = scenario.groups.front();
+      scenario.platform.spawner.quota.scope == models::QuotaPolicy::Scope::all)
     seats = std::min(seats, seats_in(users.quota, users.largest_pod()).count);
   const int count = running > 0 ? running : static_cast<int>(std::clamp<int64_t>(seats, 1, usual_users));
   draft.set(group + ".count", written(count), running > 0 ? "the notebooks that were running" : "");

@@ -59,7 +59,8 @@ void add_objectives(Document& document, const Result& result) {
 void add_events(Document& document, const Result& result, bool charts) {
   if (result.events.empty()) return;
   document.heading("Events");
-  add_table(document, result, {{"at", "began_at"}, {"lasts", "duration", "to the end"}, {"most nodes", "nodes.peak"}}, true);
+  add_table(document, result, {{"at", "began_at"}, {"lasts", "duration", "to the end"}, {"most nodes", "nodes.peak"}},
+            true);
   add_table(document, result,
             {{"interrupted", "users.interrupted"},
              {"by hand", "users.manual_restarts"},
@@ -78,19 +79,23 @@ void add_events(Document& document, const Result& result, bool charts) {
             false);
   add_objectives(document, result);
   if (const Estimate& availability = result.metrics["availability"]; availability.interval)
-    document.paragraph(fmt::format("Over the whole run, sessions are available {} of the time.", with_range(availability)));
+    document.paragraph(
+        fmt::format("Over the whole run, sessions are available {} of the time.", with_range(availability)));
   for (const EventOutcome& event : result.events) {
     const auto known = [&](const char* name) { return metric_of(result, event, name).interval.has_value(); };
     if (result.registered_users == 0 || known("availability") || known("time_to_ready.p90")) continue;
-    document.paragraph(fmt::format("No user was there during {}. If that is not meant, check its `at` against run.start.", event.name),
-                       Document::Tone::caution);
+    document.paragraph(
+        fmt::format("No user was there during {}. If that is not meant, check its `at` against run.start.", event.name),
+        Document::Tone::caution);
   }
   if (!charts || result.timeline.times.size() < 2 || result.registered_users == 0) return;
-  Chart chart = timeline_chart(result, "Sessions through the events", "sessions",
-                               {{"with a server", "users.running"}, {"interrupted", "users.recovering"}, {"not yet in", "users.waiting"}});
+  Chart chart = timeline_chart(
+      result, "Sessions through the events", "sessions",
+      {{"with a server", "users.running"}, {"interrupted", "users.recovering"}, {"not yet in", "users.waiting"}});
   const double scale = chart.x.max.value_or(0) / result.timeline.times.back();
   for (const EventOutcome& event : result.events) {
-    if (const auto began = metric_of(result, event, "began_at").interval) chart.marks.push_back({began->value * scale, event.name});
+    if (const auto began = metric_of(result, event, "began_at").interval)
+      chart.marks.push_back({began->value * scale, event.name});
   }
   document.add(chart);
 }

@@ -79,7 +79,7 @@ Space::Space(Study of)
   const bool kubernetes = study.scenario.cluster.hosts.manager == models::HostsConfig::Manager::kubernetes;
   if (!study.scenario.cluster.hosts.reserves()) strategies.clear();  // nothing waits, so nothing brings a node
   if (strategies.empty() && (owned || !kubernetes || study.scenario.registered_users() == 0))
-    strategies = {Strategy::fixed};
+    strategies.assign(1, Strategy::fixed);
   if (strategies.empty()) strategies = {Strategy::fixed, Strategy::placeholders, Strategy::prewarm};
   std::ranges::sort(strategies);
 }

@@ -16,7 +16,8 @@ bool blocks_starts(const models::EventConfig& event, const models::Scenario& sce
     return restart->replicas == scenario.platform.services.services[restart->service].replicas;
   if (const auto* backup = is(action::Backup{})) return backup->offline;
   if (const auto* upgrade = is(action::Upgrade{})) return upgrade->offline || scenario.cluster.control_plane.count == 1;
-  return is(action::RegistryOutage{}) || is(action::CapacityOutage{}) || is(action::Suspend{}) || is(action::LoseZone{});
+  return is(action::RegistryOutage{}) || is(action::CapacityOutage{}) || is(action::Suspend{}) ||
+         is(action::LoseZone{});
 }
 
 struct Harm {
@@ -38,14 +39,17 @@ Harm harm_of(const models::EventConfig& event, const models::Scenario& scenario,
     harm.users = value("users.interrupted");
     parts.push_back(counted("users.interrupted", "session was", "sessions were") + " interrupted");
     if (own("time_to_recover.max").interval) parts.back() += " for up to " + own("time_to_recover.max").text();
-    if (value("users.not_recovered") >= 0.5) parts.push_back(fmt::format("{:.0f} never came back", value("users.not_recovered")));
+    if (value("users.not_recovered") >= 0.5)
+      parts.push_back(fmt::format("{:.0f} never came back", value("users.not_recovered")));
   }
   // The users who came at other times show how long a start takes without it.
   const double inside = value("users.succeeded");
   const double outside = metrics.value("users.succeeded") - inside;
   const double mean = value("time_to_ready.mean");
-  const double usual = outside >= 1 ? (metrics.value("time_to_ready.mean") * (inside + outside) - mean * inside) / outside
-                                    : mean - metrics.value("wait.retry") - metrics.value("wait.node.outage") - metrics.value("wait.pull");
+  const double usual =
+      outside >= 1
+          ? (metrics.value("time_to_ready.mean") * (inside + outside) - mean * inside) / outside
+          : mean - metrics.value("wait.retry") - metrics.value("wait.node.outage") - metrics.value("wait.pull");
   // A short event in a slow morning is not what made it slow.
   const bool long_enough = !own("duration").interval || value("duration") >= 0.5 * (mean - usual);
   const bool slowed = long_enough && mean > 1.2 * usual + 2;
@@ -67,7 +71,8 @@ std::vector<EventOutcome> judge_events(const Study& study, const std::vector<Rep
   for (const models::EventConfig& event : study.scenario.events) {
     EventOutcome& outcome = outcomes.emplace_back(EventOutcome{event.name, event.summary});
     const size_t longest_wait = study.metric_index(fmt::format("events.{}.time_to_ready.max", event.name));
-    const bool anyone_came = std::ranges::any_of(runs, [&](const Replication& run) { return run.judged[longest_wait].has_value(); });
+    const bool anyone_came =
+        std::ranges::any_of(runs, [&](const Replication& run) { return run.judged[longest_wait].has_value(); });
     for (Objective objective : study.objectives) {
       if (!anyone_came && (objective.metric == "users.failed" || objective.metric == "users.succeeded")) continue;
       objective.metric = fmt::format("events.{}.{}", event.name, objective.metric);

@@ -103,7 +103,8 @@ bool Registry::admit_pull() {
   return true;
 }
 
-ImageStore::ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory, std::function<void()> on_new_image)
+ImageStore::ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory,
+                       std::function<void()> on_new_image)
     : registry_(registry),
       link_(link),
       disk_(disk),

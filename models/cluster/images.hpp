@@ -72,7 +72,8 @@ class Registry {
 // One node's images, and the pulls that bring them. A pull goes on after the pod that wanted it is gone.
 class ImageStore {
  public:
-  ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory, std::function<void()> on_new_image);
+  ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Network::Endpoint disk, sim::Bytes memory,
+             std::function<void()> on_new_image);
   ~ImageStore();
 
   bool has(size_t image) const { return present_[image]; }

@@ -37,7 +37,8 @@ int16_t NodeScores::score(const Node& node) {
     summary.best = std::max(summary.best, scores[i]);
     summary.fitting = static_cast<int16_t>(summary.fitting + (scores[i] != unfit ? 1 : 0));
   }
-  for (size_t i = 0; i < count; ++i) summary.tied = static_cast<int16_t>(summary.tied + (scores[i] == summary.best ? 1 : 0));
+  for (size_t i = 0; i < count; ++i)
+    summary.tied = static_cast<int16_t>(summary.tied + (scores[i] == summary.best ? 1 : 0));
   return summary;
 }
 
@@ -46,7 +47,9 @@ void NodeScores::update() {
   const size_t blocks = std::max(blocks_.size(), nodes.size() / block_size + 1);
   blocks_.resize(blocks);
   scores_.resize(blocks * block_size, unfit);
-  const auto rescore = [&](size_t position) { scores_[position] = position < nodes.size() ? score(*nodes[position]) : unfit; };
+  const auto rescore = [&](size_t position) {
+    scores_[position] = position < nodes.size() ? score(*nodes[position]) : unfit;
+  };
   const auto outdated = [&](const auto& known) { return known.first != 0 && locality(known.first) != known.second; };
   const bool caught_up = cluster_.nodes.catch_up(seen_, [&](size_t position) {
     if (position >= scores_.size()) return;

@@ -21,7 +21,7 @@ void declare(Section& section, CloudQuota& quota);
 class Nodes {
  public:
   struct Pool {
-    std::deque<Node> places;  // as many as it can ever have, because SimGrid takes no new host later
+    std::deque<Node> places;    // as many as it can ever have, because SimGrid takes no new host later
     std::vector<Node*> vacant;  // the next to be filled is last
     int min = 0;
     int max = 0;

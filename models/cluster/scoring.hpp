@@ -35,7 +35,8 @@ inline int image_locality(sim::Bytes held, size_t containers) {
 }
 
 // With the weights of zero-to-jupyterhub's user scheduler, or the stock ones.
-inline int node_score(Scoring scoring, const Resources& requested, const Resources& unstated, const Resources& allocatable, int locality) {
+inline int node_score(Scoring scoring, const Resources& requested, const Resources& unstated,
+                      const Resources& allocatable, int locality) {
   if (scoring == Scoring::pack) return 121 * most_allocated(requested + unstated, allocatable) + 11 * locality;
   return least_allocated(requested + unstated, allocatable) + balanced_allocation(requested, allocatable) + locality;
 }

@@ -37,7 +37,8 @@ Seats Namespace::seats(const Quota& quota, const PodSpec& pod) const {
     return Resources::of(cpu.value_or(sim::Cores{1e15}), memory.value_or(sim::Bytes{0x1p62}), gpus, pods, any);
   };
   const ContainerResources& most = quota.amounts;
-  const Resources requestable = room(most.cpu_request, most.memory_request, most.gpus.value_or(any), quota.pods.value_or(any));
+  const Resources requestable =
+      room(most.cpu_request, most.memory_request, most.gpus.value_or(any), quota.pods.value_or(any));
   // First on a tie, so that a refusal for pods comes before a wait for amounts.
   const Seats by_pods{std::max<int64_t>(requestable[Resource::pods] - requests[Resource::pods], 0), Resource::pods};
   return std::ranges::min({by_pods, seats_in(requestable - requests, pod.requests),

@@ -17,7 +17,8 @@ Node* search(const Cluster& cluster, const PodSpec& spec, size_t& position, size
     if (!spec.requests.fits_in(node.free)) continue;
     --wanted;
     const Resources& allocatable = cluster.config.pools[node.pool].allocatable;
-    const sim::Bytes shared = cluster.registry.images[0].size * cluster.registry.holders[0] / static_cast<double>(nodes.size());
+    const sim::Bytes shared =
+        cluster.registry.images[0].size * cluster.registry.holders[0] / static_cast<double>(nodes.size());
     const int score = node_score(spec.scoring, allocatable - node.free + spec.requests, node.unstated, allocatable,
                                  image_locality(node.images->has(0) ? shared : sim::Bytes{}, 1));
     if (score > best_score) best.clear();
@@ -30,8 +31,8 @@ Node* search(const Cluster& cluster, const PodSpec& spec, size_t& position, size
 }  // namespace
 
 TEST_CASE("scoring only what changed chooses the node that scoring everything would") {
-  const analysis::Study study =
-      test::study(test::bare, {"cluster.pools.main={min: 0, max: 400, warm: false}", "images.a.size=900MB", "users.all.image=a"});
+  const analysis::Study study = test::study(
+      test::bare, {"cluster.pools.main={min: 0, max: 400, warm: false}", "images.a.size=900MB", "users.all.image=a"});
   const sim::Kernel kernel;
   Observer nobody;
   std::array specs{study.scenario.groups[0].largest_pod(), study.scenario.groups[0].largest_pod()};

@@ -5,7 +5,8 @@ using test::contains;
 using test::within;
 
 TEST_CASE("quota: refused pods bring no node, and pods that wait get in as others leave") {
-  const test::Settings one_user{"users.all={count: 1, sessions: 40, retries: 0, session: 5m}", "cluster.pools.main.max=5"};
+  const test::Settings one_user{"users.all={count: 1, sessions: 40, retries: 0, session: 5m}",
+                                "cluster.pools.main.max=5"};
   const auto run = [&](const char* quota) { return test::run(bare, {one_user[0], one_user[1], quota}); };
   const auto refused = run("platform.quota={pods: 10}");
   CHECK(refused.metrics.value("users.failed") == 30);
@@ -20,22 +21,27 @@ TEST_CASE("quota: refused pods bring no node, and pods that wait get in as other
 }
 
 TEST_CASE("quota: it is each user's own unless all share it, and covers all that they run") {
-  const auto in = [](const test::Settings& settings) { return test::run(bare, settings).metrics.value("users.succeeded"); };
+  const auto in = [](const test::Settings& settings) {
+    return test::run(bare, settings).metrics.value("users.succeeded");
+  };
   CHECK(in({"platform.quota={pods: 1}"}) == 10);
   CHECK(in({"platform.quota={pods: 4, scope: all}"}) == 4);
-  CHECK(in({"platform.quota={pods: 2}", "users.jobs={count: 30, start: 1m, arrival: {every: 1s}, namespace_of: all}"}) == 20);
+  CHECK(in({"platform.quota={pods: 2}",
+            "users.jobs={count: 30, start: 1m, arrival: {every: 1s}, namespace_of: all}"}) == 20);
 }
 
 TEST_CASE("starts fail at the given rate only when many are in progress") {
   const test::Settings slow{"platform.spawner={failure_rate: 3%}", "cluster.kubelet.sandbox_time=20s",
                             "users.all={count: 4000, retries: 0, session: 1s, requests: {cpu: 1m, memory: 1Mi}}"};
   CHECK(test::run(bare, slow, 4).metrics.value("users.failed") == within(0.15, 120));
-  CHECK(test::run(bare, {slow[0], slow[1], slow[2], "users.all.arrival={every: 5s}"}).metrics.value("users.failed") == 0);
+  CHECK(test::run(bare, {slow[0], slow[1], slow[2], "users.all.arrival={every: 5s}"}).metrics.value("users.failed") ==
+        0);
 }
 
 TEST_CASE("an idle session is suspended to its home, and read back when its user returns") {
-  const auto result = test::run(bare, {"platform={pod: {home: shared}, culler: {timeout: 10m, every: 10s, suspends: true}}",
-                                       "users.all={count: 1, session: 70m, usage: {memory: 2.5GB, working: 5m, idle: 1h}}"});
+  const auto result =
+      test::run(bare, {"platform={pod: {home: shared}, culler: {timeout: 10m, every: 10s, suspends: true}}",
+                       "users.all={count: 1, session: 70m, usage: {memory: 2.5GB, working: 5m, idle: 1h}}"});
   CHECK(result.metrics.value("users.suspended") == 1);
   CHECK(test::mean_between(result, "users.running", 1000, 3800) == 0);
   CHECK(result.metrics.value("time_to_resume.max") == within(0.01, 20));  // at 125 MB/s
