@@ -62,7 +62,8 @@ void add_spawn_histogram(Findings& findings) {
   Recording& recording = findings.recording;
   recording.throttled_spawns = std::max(recording.throttled_spawns, static_cast<int>(std::lround(throttled)));
   if (counts.empty() || counts.rbegin()->second == 0) return;
-  if (!counts.contains(INFINITY) ||
+  const auto is_a_count = [](const auto& entry) { return entry.second >= 0 && std::isfinite(entry.second); };
+  if (!counts.contains(INFINITY) || !std::ranges::all_of(counts, is_a_count) ||
       !std::ranges::is_sorted(counts, {}, [](const auto& entry) { return entry.second; })) {
     return findings.warn("the spawn histogram is left out: its buckets do not add up, or the +Inf bucket is missing");
   }

@@ -6,7 +6,8 @@ if(SPAWNCAST_FUZZ)
   add_link_options(-fsanitize=fuzzer,address,undefined)
 endif()
 
-set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution analysis/study/objective
+set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution sim/random
+            analysis/study/objective
             models/scenario/layers models/scenario/parameter models/scenario/section models/scenario/section_fields
             models/scenario/values)
 foreach(name file findings histogram metrics pod_names series signal signals times readers/hub_log readers/metric_text)

@@ -126,6 +126,13 @@ TEST_CASE("recording: a histogram over time counts the spawns within it, across 
   CHECK(recording.spawn_histogram.at(0).count == 15);
 }
 
+TEST_CASE("recording: a histogram with a negative count is left out") {
+  const auto recording =
+      test::read_text("dump", dump("jupyterhub_server_spawn_duration_seconds_bucket", R"(le="+Inf")", {"-3"}) +
+                                  dump("apiserver_request_total", R"(verb="GET")", {"0", "50"}));
+  CHECK(recording.spawn_histogram.empty());
+}
+
 TEST_CASE("recording: a series without a name takes its file's, unless it is no counter") {
   const std::string name = "apiserver_request_total.json";
   CHECK(mean(test::read_text(name, answer("", R"([100,"0"],[110,"50"])")).api_requests, 100, 110) == 5);
