@@ -21,6 +21,8 @@ endif()
 # Fused multiply-add would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${SPAWNCAST_WERROR}>:-Werror>)
+# GCC takes each file of a folder's unit for a header that others might include.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   # These misfire on functions that take a string and return a reference, and on moving a std::variant.
   add_compile_options(-Wno-dangling-reference -Wno-maybe-uninitialized)
@@ -59,40 +61,35 @@ endforeach()
 add_custom_command(OUTPUT embedded.cpp VERBATIM DEPENDS ${data_files} cmake/embed.cmake
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded.cpp "-DFILES=${embedded}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
+# Each folder is compiled as one unit, which takes a third of the time: most of it goes on headers and the templates in
+# them. So names in anonymous namespaces must differ within a folder.
+function(add_folders target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 function(add_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(${name} STATIC ${sources})
+  add_library(${name} STATIC)
+  add_folders(${name} ${name}/*.cpp)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 add_layer(io fmt::fmt PkgConfig::YAML PkgConfig::ARCHIVE ZLIB::ZLIB ${CSV_LIBRARY})
 target_sources(io PRIVATE embedded.cpp)
+target_compile_definitions(io PRIVATE SPAWNCAST_VERSION="${PROJECT_VERSION}")
 add_layer(sim PkgConfig::SIMGRID)
-add_layer(models sim io)
-add_layer(analysis models ${CMAKE_DL_LIBS} Eigen3::Eigen pugixml::pugixml simdjson::simdjson)
-target_include_directories(analysis SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})  # loaded on demand
+add_layer(parameters sim io)
+add_layer(models parameters)
+add_layer(analysis models CURL::libcurl Eigen3::Eigen pugixml::pugixml simdjson::simdjson)
 
-# Adding a command or a reader is adding its file: this writes `output`, the only list of a folder's files. In the
-# texts for each file, @name@ is its name.
-function(list_files_of folder output header namespace declaration function row)
-  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
-  foreach(file IN LISTS files)
-    cmake_path(GET file STEM name)
-    string(CONFIGURE "${declarations}${declaration};\n" declarations @ONLY)
-    string(CONFIGURE "${rows}${row}, " rows @ONLY)
-  endforeach()
-  file(CONFIGURE OUTPUT ${output} CONTENT
-    "#include \"${header}\"\nnamespace ${namespace} {\n${declarations}${function} { return {${rows}}; }\n}\n")
-endfunction()
-list_files_of(analysis/recording/readers readers.cpp analysis/recording/reader.hpp analysis::recording
-  "std::vector<Reader> @name@_readers()" "std::vector<std::vector<Reader>> readers_by_file()" "@name@_readers()")
-target_sources(analysis PRIVATE ${PROJECT_BINARY_DIR}/readers.cpp)
-list_files_of(cli/commands commands.cpp cli/command.hpp cli
-  "void define_@name@(Command& command)" "std::vector<Definition> definitions()" "{\"@name@\", define_@name@}")
-
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(spawncast ${cli_sources} ${PROJECT_BINARY_DIR}/commands.cpp)
+add_executable(spawncast)
+add_folders(spawncast cli/*.cpp)
 target_link_libraries(spawncast PRIVATE analysis)
-set_source_files_properties(models/version.cpp PROPERTIES COMPILE_DEFINITIONS SPAWNCAST_VERSION="${PROJECT_VERSION}")
 
 include(cmake/package.cmake)
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -46,12 +46,24 @@ class Command {
   CLI::App* app_;
 };
 
-struct Definition {
-  const char* name;
-  void (*define)(Command&);
-};
-// One for each file in commands/; CMake writes it.
-std::vector<Definition> definitions();
+// One for each file in commands/.
+void define_calibrate(Command& command);
+void define_check(Command& command);
+void define_compare(Command& command);
+void define_completion(Command& command);
+void define_explain(Command& command);
+void define_fetch(Command& command);
+void define_import(Command& command);
+void define_init(Command& command);
+void define_inspect(Command& command);
+void define_limit(Command& command);
+void define_merge(Command& command);
+void define_report(Command& command);
+void define_run(Command& command);
+void define_schema(Command& command);
+void define_size(Command& command);
+void define_sweep(Command& command);
+void define_validate(Command& command);
 
 // The words that the program was started with, after its name. Those that cannot change the result are left out, such
 // as --jobs, --format and --shard, so that saving them does not make equal results differ.

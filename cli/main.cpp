@@ -10,7 +10,7 @@
 #include "cli/usage.hpp"
 #include "io/error.hpp"
 #include "io/shell.hpp"
-#include "models/version.hpp"
+#include "io/version.hpp"
 
 namespace cli {
 namespace {
@@ -61,6 +61,24 @@ void Command::flag(const std::string& name, bool& target, const std::string& hel
 
 namespace {
 
+constexpr std::pair<const char*, void (*)(Command&)> definitions[] = {{"calibrate", define_calibrate},
+                                                                      {"check", define_check},
+                                                                      {"compare", define_compare},
+                                                                      {"completion", define_completion},
+                                                                      {"explain", define_explain},
+                                                                      {"fetch", define_fetch},
+                                                                      {"import", define_import},
+                                                                      {"init", define_init},
+                                                                      {"inspect", define_inspect},
+                                                                      {"limit", define_limit},
+                                                                      {"merge", define_merge},
+                                                                      {"report", define_report},
+                                                                      {"run", define_run},
+                                                                      {"schema", define_schema},
+                                                                      {"size", define_size},
+                                                                      {"sweep", define_sweep},
+                                                                      {"validate", define_validate}};
+
 std::vector<std::string> started_with;
 std::vector<Usage> all_usages;
 
@@ -93,12 +111,12 @@ void remember_command_line(int argc, char** argv) {
 ExitStatus dispatch(int argc, char** argv) {
   remember_command_line(argc, argv);
   CLI::App app("Capacity planning for notebook platforms on Kubernetes.", "spawncast");
-  app.set_version_flag("--version", fmt::format("spawncast {}", models::version()));
+  app.set_version_flag("--version", fmt::format("spawncast {}", io::version()));
   app.require_subcommand(0, 1)->footer("Example:\n  spawncast run openshift-ai-300");
   std::deque<std::pair<CLI::App*, Command>> commands;
-  for (const Definition& definition : definitions()) {
-    CLI::App* subcommand = app.add_subcommand(definition.name);
-    definition.define(commands.emplace_back(subcommand, Command(subcommand)).second);
+  for (const auto& [name, define] : definitions) {
+    CLI::App* subcommand = app.add_subcommand(name);
+    define(commands.emplace_back(subcommand, Command(subcommand)).second);
     all_usages.push_back(usage_of(*subcommand));
   }
   try {

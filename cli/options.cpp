@@ -5,7 +5,7 @@
 #include "cli/progress.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
-#include "models/version.hpp"
+#include "io/version.hpp"
 #include "sim/isolation.hpp"
 
 namespace cli {
@@ -50,7 +50,7 @@ void OutputOptions::add_report_to(Command& command) {
       .ending_in({".html", ".md"});
 }
 
-analysis::Reproduction this_command() { return {command_line(), models::version()}; }
+analysis::Reproduction this_command() { return {command_line(), io::version()}; }
 
 void OutputOptions::deliver(const Answer& answer, const analysis::Reproduction& reproduction) const {
   if (format == "json") {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/report/search_reports.hpp"
-#include "analysis/report/sweep_json.hpp"
 #include "analysis/report/sweep_summary.hpp"
+#include "analysis/saved/sweep_json.hpp"
 #include "cli/options.hpp"
 
 namespace cli {

@@ -25,7 +25,6 @@ cluster costs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libcurl4)  # loaded on demand, so not among the linked ones
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, prometheus")  # promtool reads a Prometheus data directory
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

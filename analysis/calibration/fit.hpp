@@ -3,7 +3,7 @@
 #include <span>
 
 #include "analysis/metrics/statistics.hpp"
-#include "models/scenario/parameter.hpp"
+#include "parameters/parameter.hpp"
 
 namespace analysis {
 

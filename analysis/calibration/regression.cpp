@@ -16,7 +16,7 @@ using Eigen::VectorXd;
 
 constexpr double prior_spread = 0.7;  // a prior is believed to within about a factor of three
 constexpr double model_error = 0.05;  // CPU is not quite linear in load, however smooth a recording looks
-constexpr size_t resamples = 200;
+constexpr size_t refits = 200;
 
 // From the normal equations. With so few columns, trying every set of non-zero ones is exact and quick.
 VectorXd solve(const MatrixXd& gram, const VectorXd& moment) {
@@ -85,7 +85,7 @@ class Problem {
     sim::Stream stream = seed.stream();
     const auto normal = [&] { return sim::normal_quantile(stream.uniform()); };
     std::vector<Row> columns(centre_.size());
-    for (size_t draw = 0; draw < resamples; ++draw) {
+    for (size_t draw = 0; draw < refits; ++draw) {
       Windows drawn;
       for (const Windows& windows : recordings_) {
         for (const size_t index : block_resample(windows.cores.size(), stream)) {

@@ -7,7 +7,7 @@
 #include "analysis/metrics/recorder.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "models/scenario/world.hpp"
+#include "models/world/world.hpp"
 
 namespace analysis {
 namespace {

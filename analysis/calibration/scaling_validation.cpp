@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "io/error.hpp"
-#include "models/scenario/world.hpp"
-#include "models/services/hpa_manifest.hpp"
-#include "models/workload_observations.hpp"
+#include "models/observations/workload_observations.hpp"
+#include "models/replicas/hpa_manifest.hpp"
+#include "models/world/world.hpp"
 #include "sim/isolation.hpp"
 
 namespace analysis {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/calibration/replay.hpp"
-#include "analysis/study/result.hpp"
+#include "analysis/run/result.hpp"
 
 namespace analysis {
 

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "analysis/import/pools.hpp"
-#include "models/services/hpa_manifest.hpp"
+#include "models/replicas/hpa_manifest.hpp"
 
 namespace analysis::importing {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "models/scenario/values.hpp"
+#include "parameters/values.hpp"
 
 namespace analysis::importing {
 namespace {

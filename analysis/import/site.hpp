@@ -4,7 +4,7 @@
 
 #include "analysis/import/draft.hpp"
 #include "analysis/import/pod_spec.hpp"
-#include "models/services/hpa_rules.hpp"
+#include "models/replicas/hpa_rules.hpp"
 
 namespace analysis::importing {
 

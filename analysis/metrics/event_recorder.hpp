@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/metrics/metric_list.hpp"
-#include "models/observations.hpp"
+#include "models/observations/observations.hpp"
 
 namespace analysis {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/scenario/values.hpp"
+#include "parameters/values.hpp"
 
 namespace models {
 struct Scenario;

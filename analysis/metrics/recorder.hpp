@@ -2,7 +2,7 @@
 
 #include "analysis/metrics/event_recorder.hpp"
 #include "analysis/metrics/workload_recorder.hpp"
-#include "models/scenario/scenario.hpp"
+#include "models/world/scenario.hpp"
 
 namespace analysis {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/observations.hpp"
+#include "models/observations/observations.hpp"
 
 namespace analysis {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/metrics/track.hpp"
-#include "models/scenario/workloads_config.hpp"
-#include "models/workload_observations.hpp"
+#include "models/observations/workload_observations.hpp"
+#include "models/workloads/workloads_config.hpp"
 
 namespace analysis {
 

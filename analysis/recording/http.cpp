@@ -3,7 +3,6 @@
 #include <memory>
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "io/error.hpp"
@@ -16,26 +15,13 @@ constexpr long connect_seconds = 10;
 constexpr long answer_seconds = 150;  // Prometheus gives a query up after 120
 constexpr size_t largest_answer = size_t{1} << 30;
 
-// With the thirty libraries that it needs, libcurl would add a fifth to the start of every command. So it is loaded
-// when first called.
-void* from_libcurl(const char* name) {
-  static void* const library = dlopen("libcurl.so.4", RTLD_NOW);
-  void* function = library == nullptr ? nullptr : dlsym(library, name);
-  if (function == nullptr)
-    throw std::runtime_error("a URL is read with libcurl, which cannot be loaded; install libcurl4");
-  return function;
-}
-#define LIBCURL(name) reinterpret_cast<decltype(&curl_##name)>(from_libcurl("curl_" #name))
-
 std::string adopt(char* text) {
-  const std::unique_ptr<char, void (*)(void*)> owned(text, LIBCURL(free));
+  const std::unique_ptr<char, void (*)(void*)> owned(text, curl_free);
   return text == nullptr ? "" : text;
 }
 
-std::string escape(const std::string& text) { return adopt(LIBCURL(easy_escape)(nullptr, text.c_str(), 0)); }
-std::string unescape(const std::string& text) {
-  return adopt(LIBCURL(easy_unescape)(nullptr, text.c_str(), 0, nullptr));
-}
+std::string escape(const std::string& text) { return adopt(curl_easy_escape(nullptr, text.c_str(), 0)); }
+std::string unescape(const std::string& text) { return adopt(curl_easy_unescape(nullptr, text.c_str(), 0, nullptr)); }
 
 size_t append(char* data, size_t /*one*/, size_t size, void* target) {
   auto& body = *static_cast<std::string*>(target);
@@ -56,20 +42,20 @@ std::string describe(CURLcode code) {
     case CURLE_WRITE_ERROR:
       return "the answer is larger than 1 GiB; ask for a shorter window or a longer step";
     default:
-      return fmt::format("{}; check the address and the network", LIBCURL(easy_strerror)(code));
+      return fmt::format("{}; check the address and the network", curl_easy_strerror(code));
   }
 }
 
 }  // namespace
 
 Url parse_url(const std::string& text) {
-  const std::unique_ptr<CURLU, void (*)(CURLU*)> parts(LIBCURL(url)(), LIBCURL(url_cleanup));
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parts(curl_url(), curl_url_cleanup);
   const auto part = [&](CURLUPart which, unsigned flags = 0) {
     char* value = nullptr;
-    LIBCURL(url_get)(parts.get(), which, &value, flags);
+    curl_url_get(parts.get(), which, &value, flags);
     return adopt(value);
   };
-  if (LIBCURL(url_set)(parts.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK ||
+  if (curl_url_set(parts.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK ||
       (part(CURLUPART_SCHEME) != "http" && part(CURLUPART_SCHEME) != "https")) {
     throw io::InputError("the URL is not valid; write it like https://prometheus.example.com:9090");
   }
@@ -83,7 +69,7 @@ Url parse_url(const std::string& text) {
       url.parameters.emplace_back(unescape(pair.substr(0, equals)), unescape(pair.substr(equals + 1)));
   }
   for (const CURLUPart hidden : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT}) {
-    LIBCURL(url_set)(parts.get(), hidden, nullptr, 0);
+    curl_url_set(parts.get(), hidden, nullptr, 0);
   }
   url.shown = part(CURLUPART_URL);
   while (url.shown.ends_with('/')) url.shown.pop_back();
@@ -96,8 +82,8 @@ Response http_get(const Url& url, const Credentials& credentials) {
   for (const auto& [name, value] : url.parameters) {
     address += fmt::format("{}{}={}", std::exchange(separator, '&'), escape(name), escape(value));
   }
-  const std::unique_ptr<CURL, void (*)(CURL*)> request(LIBCURL(easy_init)(), LIBCURL(easy_cleanup));
-  const auto set = [&](CURLoption option, auto value) { LIBCURL(easy_setopt)(request.get(), option, value); };
+  const std::unique_ptr<CURL, void (*)(CURL*)> request(curl_easy_init(), curl_easy_cleanup);
+  const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(request.get(), option, value); };
   Response response;
   set(CURLOPT_URL, address.c_str());
   set(CURLOPT_USERAGENT, "spawncast");
@@ -116,8 +102,8 @@ Response http_get(const Url& url, const Credentials& credentials) {
     set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     set(CURLOPT_XOAUTH2_BEARER, credentials.token.c_str());
   }
-  const CURLcode code = LIBCURL(easy_perform)(request.get());
-  LIBCURL(easy_getinfo)(request.get(), CURLINFO_RESPONSE_CODE, &response.status);
+  const CURLcode code = curl_easy_perform(request.get());
+  curl_easy_getinfo(request.get(), CURLINFO_RESPONSE_CODE, &response.status);
   if (code != CURLE_OK) response.failure = describe(code);
   response.worth_retrying = code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR || code == CURLE_SEND_ERROR ||
                             code == CURLE_GOT_NOTHING || response.status == 429 || response.status >= 500;

@@ -55,8 +55,12 @@ void read_with(const Reader& reader, const std::vector<const File*>& files, Find
 
 void read_files(const std::vector<File>& files, Findings& findings) {
   std::vector<Reader> readers;
-  for (const std::vector<Reader>& some : readers_by_file()) readers.insert(readers.end(), some.begin(), some.end());
-  std::ranges::stable_sort(readers, {}, &Reader::turn);
+  // A file goes to the first reader that matches. Of two sources of the same facts the more exact comes first, and so
+  // does the narrower of two formats that look alike.
+  for (const auto& some : {configuration_readers(), test_results_readers(), steps_csv_readers(), hub_log_readers(),
+                           autoscalers_readers(), pod_times_readers(), query_answers_readers(), metric_text_readers(),
+                           grafana_csv_readers(), kubernetes_readers(), database_readers()})
+    readers.insert(readers.end(), some.begin(), some.end());
   std::map<const Reader*, std::vector<const File*>> by_reader;
   for (const File& file : files) {
     const auto reader = std::ranges::find_if(readers, [&](const Reader& r) { return r.matches(file); });

@@ -20,30 +20,24 @@ inline Outcome took_metrics(const std::set<std::string>& names) {
   return names.empty() ? passed_over("no series that calibration uses") : Outcome{true, names};
 }
 
-// Readers take their turns in this order, and a file goes to the first that matches. Of two sources of the same facts
-// the more exact comes first, and so does the narrower of two formats that look alike.
-enum class Turn {
-  configuration,
-  test_results,
-  step_tables,
-  logs,
-  object_tables,
-  saved_queries,
-  scrapes,
-  charts,
-  objects,
-  databases
-};
-
-// One kind of file. To add one, write readers/NAME.cpp with the function `std::vector<Reader> NAME_readers()`.
+// One kind of file.
 struct Reader {
   const char* kind;
-  Turn turn;
   bool (*matches)(const File&);  // by name where that is enough, otherwise by the head of its text
   Outcome (*read)(const File&, Findings&);
 };
 
-// What the files of readers/ define, by file name. The build writes this function.
-std::vector<std::vector<Reader>> readers_by_file();
+// One for each file in readers/.
+std::vector<Reader> configuration_readers();
+std::vector<Reader> test_results_readers();
+std::vector<Reader> steps_csv_readers();
+std::vector<Reader> hub_log_readers();
+std::vector<Reader> autoscalers_readers();
+std::vector<Reader> pod_times_readers();
+std::vector<Reader> query_answers_readers();
+std::vector<Reader> metric_text_readers();
+std::vector<Reader> grafana_csv_readers();
+std::vector<Reader> kubernetes_readers();
+std::vector<Reader> database_readers();
 
 }  // namespace analysis::recording

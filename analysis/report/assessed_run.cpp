@@ -4,8 +4,8 @@
 
 #include "analysis/report/run_report.hpp"
 #include "analysis/report/run_summary.hpp"
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/sensitivity_summary.hpp"
+#include "analysis/saved/search_json.hpp"
 
 namespace analysis {
 

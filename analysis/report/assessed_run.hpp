@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/experiments/sensitivity.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/report/json.hpp"
-#include "analysis/study/sensitivity.hpp"
+#include "analysis/saved/json.hpp"
 
 namespace analysis {
 

@@ -2,7 +2,7 @@
 
 #include "analysis/calibration/calibrate.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/report/json.hpp"
+#include "analysis/saved/json.hpp"
 
 namespace analysis {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/study/runner.hpp"
+#include "analysis/run/runner.hpp"
 #include "io/counted.hpp"
 #include "io/csv.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/experiments/compare.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/study/compare.hpp"
 
 namespace analysis {
 

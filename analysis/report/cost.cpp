@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/study/month.hpp"
+#include "analysis/cost/month.hpp"
 
 namespace analysis {
 namespace {

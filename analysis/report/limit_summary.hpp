@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/experiments/limit.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/study/limit.hpp"
 
 namespace analysis {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/json.hpp"
+#include "analysis/saved/json.hpp"
 
 namespace analysis {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/study/result.hpp"
+#include "analysis/run/result.hpp"
 
 namespace analysis {
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "analysis/report/json.hpp"
 #include "analysis/report/reference.hpp"
+#include "analysis/saved/json.hpp"
 
 namespace analysis {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/experiments/sweep.hpp"
 #include "analysis/report/chart.hpp"
-#include "analysis/study/sweep.hpp"
 
 namespace analysis {
 

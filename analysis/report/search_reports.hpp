@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/experiments/sweep.hpp"
 #include "analysis/report/document.hpp"
 #include "analysis/sizing/size.hpp"
-#include "analysis/study/sweep.hpp"
 
 // What --report writes for the commands that run a scenario many ways: each one's summary, with charts and evidence.
 namespace analysis {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/experiments/sensitivity.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/study/sensitivity.hpp"
 
 namespace analysis {
 

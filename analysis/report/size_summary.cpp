@@ -6,7 +6,7 @@
 #include "analysis/report/limit_summary.hpp"
 #include "analysis/report/run_summary.hpp"
 #include "analysis/report/sensitivity_summary.hpp"
-#include "analysis/study/runner.hpp"
+#include "analysis/run/runner.hpp"
 
 namespace analysis {
 namespace {

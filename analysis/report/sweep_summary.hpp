@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/experiments/sweep.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/study/sweep.hpp"
 
 namespace analysis {
 

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "analysis/report/document.hpp"
-#include "models/scenario/values.hpp"
+#include "parameters/values.hpp"
 
 namespace analysis {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "analysis/report/run_charts.hpp"
 #include "analysis/report/run_summary.hpp"
-#include "models/workload_observations.hpp"
+#include "models/observations/workload_observations.hpp"
 
 namespace analysis {
 namespace {
@@ -119,13 +119,13 @@ class Part {
   Document::Table counts_{{"", "predicted", "90% of runs"}};
 };
 
-struct Kind {
+struct WorkloadKind {
   const char* section;
   const char* title;
   void (Part::*write)();
   std::array<std::pair<const char*, const char*>, 2> figures;  // label and metric
 };
-constexpr Kind kinds[] = {
+constexpr WorkloadKind kinds[] = {
     {"deployments", "Deployment", &Part::deployment, {{{"Latency, p99", "latency.p99"}, {"Errors", "errors"}}}},
     {"batch", "Batch pool", &Part::batch_pool, {{{"Jobs killed", "jobs.killed"}, {"Worker-hours", "pod_hours"}}}},
     {"pipelines",
@@ -133,9 +133,10 @@ constexpr Kind kinds[] = {
      &Part::pipeline,
      {{{"Run duration, p90", "duration.p90"}, {"Runs failed", "runs.failed"}}}}};
 
-void for_each_workload(const Result& result,
-                       const std::function<void(const Kind&, const std::string& name, const std::string& key)>& visit) {
-  for (const Kind& kind : kinds) {
+void for_each_workload(
+    const Result& result,
+    const std::function<void(const WorkloadKind&, const std::string& name, const std::string& key)>& visit) {
+  for (const WorkloadKind& kind : kinds) {
     for (const io::Node& entry : result.scenario[kind.section].children) {
       if (!entry.is_null()) visit(kind, entry.key, fmt::format("{}.{}", kind.section, entry.key));
     }
@@ -145,7 +146,7 @@ void for_each_workload(const Result& result,
 }  // namespace
 
 void add_workloads(Document& document, const Result& result, bool charts) {
-  for_each_workload(result, [&](const Kind& kind, const std::string& name, const std::string& key) {
+  for_each_workload(result, [&](const WorkloadKind& kind, const std::string& name, const std::string& key) {
     document.heading(fmt::format("{} {}", kind.title, name));
     (Part(document, result, key, charts).*kind.write)();
   });
@@ -153,7 +154,7 @@ void add_workloads(Document& document, const Result& result, bool charts) {
 
 std::vector<WorkloadFigure> workload_figures(const Result& result) {
   std::vector<WorkloadFigure> figures;
-  for_each_workload(result, [&](const Kind& kind, const std::string& name, const std::string& key) {
+  for_each_workload(result, [&](const WorkloadKind& kind, const std::string& name, const std::string& key) {
     for (const auto& [label, metric] : kind.figures)
       figures.push_back({fmt::format("{}: {}", name, label), key + '.' + metric});
   });

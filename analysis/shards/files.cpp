@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/json_fields.hpp"
-#include "analysis/report/stored.hpp"
-#include "analysis/report/sweep_json.hpp"
+#include "analysis/saved/json_fields.hpp"
+#include "analysis/saved/stored.hpp"
+#include "analysis/saved/sweep_json.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
-#include "models/version.hpp"
+#include "io/version.hpp"
 
 namespace analysis {
 
@@ -40,9 +40,9 @@ struct Sealed {
         throw io::InputError(
             fmt::format("{}: is not {} but a saved {}; {}", path, kind.noun, json["command"].dump(), kind.remedy));
       }
-      if (const std::string version = json.at("version"); version != models::version()) {
+      if (const std::string version = json.at("version"); version != io::version()) {
         throw io::InputError(fmt::format("{}: was made by spawncast {}, and this is {}; use that version, or {}", path,
-                                         version, models::version(), kind.remedy));
+                                         version, io::version(), kind.remedy));
       }
       if (json.at("checksum") != fingerprint(json.at("content").dump()))
         throw models::ValueError("it was changed after it was written");

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <link.h>
 
-#include "analysis/study/sweep.hpp"
+#include "analysis/experiments/sweep.hpp"
 #include "io/shell.hpp"
 #include "sim/random.hpp"
 

@@ -13,7 +13,7 @@
 #include "io/embedded.hpp"
 #include "io/error.hpp"
 #include "io/shell.hpp"
-#include "models/version.hpp"
+#include "io/version.hpp"
 
 namespace analysis {
 namespace {
@@ -25,7 +25,7 @@ using kainjow::mustache::object;
 // Values go in as they are, so each must have been quoted for its place.
 std::string render(const std::string& name, const ShardedJob& job, object values) {
   values.insert(
-      {{"shards", std::to_string(job.shards)}, {"cpus", std::to_string(job.cpus)}, {"version", models::version()}});
+      {{"shards", std::to_string(job.shards)}, {"cpus", std::to_string(job.cpus)}, {"version", io::version()}});
   kainjow::mustache::mustache text(std::string(io::embedded_files().at("configs/jobs/" + name + ".mustache")));
   text.set_custom_escape([](const std::string& value) { return value; });
   return text.render(values);

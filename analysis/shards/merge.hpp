@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/study/sweep.hpp"
+#include "analysis/experiments/sweep.hpp"
 
 namespace analysis {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/experiments/sweep.hpp"
 #include "analysis/shards/identity.hpp"
-#include "analysis/study/sweep.hpp"
 
 namespace analysis {
 

@@ -16,7 +16,7 @@ namespace {
 using models::Path;
 using Manager = models::HostsConfig::Manager;
 
-constexpr int usual_search = 70;  // for the estimate of the time left
+constexpr int search_per_architecture = 70;  // for the estimate of the time left
 
 bool is_set_by_user(const Study& study, const char* key) {
   const models::Parameter* row = study.parameters.find(key);
@@ -215,7 +215,8 @@ void choose_architectures(const Study& study, const std::vector<int>& teams, Run
   const std::vector<Horizon> horizons = horizons_of(study, teams);
   for (const Horizon& horizon : horizons) {
     const Study loaded = study.overlaid(load_of_team(study, horizon.team).overlay);  // refuses too large a load
-    runner.expect(usual_search * static_cast<double>(study.sizing.architectures.size()), heads_of(loaded.scenario));
+    runner.expect(search_per_architecture * static_cast<double>(study.sizing.architectures.size()),
+                  heads_of(loaded.scenario));
   }
   Adviser adviser(study, runner);
   for (const Horizon& horizon : horizons) adviser.advise(horizon, result);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/run/runner.hpp"
 #include "analysis/sizing/size.hpp"
-#include "analysis/study/runner.hpp"
 
 namespace analysis {
 

@@ -1,8 +1,8 @@
 #include "analysis/sizing/cost.hpp"
 
+#include "analysis/cost/month.hpp"
 #include "analysis/sizing/space.hpp"
 #include "analysis/sizing/warming.hpp"
-#include "analysis/study/month.hpp"
 
 namespace analysis {
 namespace {

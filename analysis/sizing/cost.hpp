@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/run/runner.hpp"
 #include "analysis/sizing/size.hpp"
-#include "analysis/study/runner.hpp"
 
 // Runs of different designs end at different times, and get their first nodes for nothing. These costs mend both.
 namespace analysis {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/study/limit.hpp"
-#include "analysis/study/sensitivity.hpp"
+#include "analysis/experiments/limit.hpp"
+#include "analysis/experiments/sensitivity.hpp"
 
 namespace analysis {
 

@@ -1,7 +1,7 @@
 #include "analysis/sizing/tuning.hpp"
 
+#include "analysis/diagnosis/relief.hpp"
 #include "analysis/study/load.hpp"
-#include "analysis/study/relief.hpp"
 
 namespace analysis {
 namespace {

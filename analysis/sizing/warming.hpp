@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/sizing/config.hpp"
+#include "analysis/study/sizing_config.hpp"
 
 // When nodes must be started so that they are ready for users.
 namespace analysis {

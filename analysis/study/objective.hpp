@@ -2,7 +2,7 @@
 
 #include "analysis/metrics/metrics.hpp"
 #include "analysis/metrics/statistics.hpp"
-#include "models/scenario/section.hpp"
+#include "parameters/section.hpp"
 
 namespace analysis {
 

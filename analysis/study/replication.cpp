@@ -9,7 +9,7 @@
 #include <cereal/types/vector.hpp>
 
 #include "analysis/metrics/recorder.hpp"
-#include "models/scenario/world.hpp"
+#include "models/world/world.hpp"
 #include "sim/isolation.hpp"
 
 // How a replication crosses the pipe from its child process.

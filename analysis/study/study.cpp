@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/study/quota_findings.hpp"
-#include "models/hosts/warnings.hpp"
+#include "analysis/diagnosis/quota_findings.hpp"
+#include "models/world/hosts_warnings.hpp"
 
 namespace analysis {
 namespace {

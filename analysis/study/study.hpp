@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/sizing/config.hpp"
 #include "analysis/study/objective.hpp"
-#include "models/scenario/scenario.hpp"
+#include "analysis/study/sizing_config.hpp"
+#include "models/world/scenario.hpp"
 
 namespace analysis {
 

@@ -1,14 +1,14 @@
 #include "analysis/report/compare_summary.hpp"
 #include "analysis/report/saved.hpp"
 #include "analysis/report/search_reports.hpp"
-#include "analysis/report/sweep_json.hpp"
+#include "analysis/saved/sweep_json.hpp"
 #include "cli/options.hpp"
 #include "io/error.hpp"
 
 namespace cli {
 namespace {
 
-struct Arguments {
+struct CompareArguments {
   ScenarioOptions a;
   std::string b;
   std::vector<std::string> changes;
@@ -22,7 +22,7 @@ analysis::Side side_of(const ScenarioOptions& options) {
   return options.load();
 }
 
-ExitStatus compare(const Arguments& arguments) {
+ExitStatus compare(const CompareArguments& arguments) {
   if (arguments.b.empty() && arguments.changes.empty())
     throw io::InputError("compare needs a second scenario or saved result, or --change KEY=VALUE to make one");
   ScenarioOptions second = arguments.a;
@@ -47,7 +47,7 @@ ExitStatus compare(const Arguments& arguments) {
 }  // namespace
 
 void define_compare(Command& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CompareArguments>();
   command.describe("Set two scenarios or saved results side by side, and say which differences are more than noise.",
                    "spawncast compare openshift-ai-300 --change platform.poll_interval=5s");
   command.option("a", arguments->a.scenario, "A scenario, an example, or what `run --format json` saved").required();

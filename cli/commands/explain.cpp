@@ -6,13 +6,13 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct ExplainArguments {
   ScenarioOptions scenario;
   std::string key;
   OutputOptions output;
 };
 
-analysis::Document explain(const Arguments& arguments) {
+analysis::Document explain(const ExplainArguments& arguments) {
   const std::string& subject = arguments.scenario.scenario;
   std::error_code ignored;
   const bool is_scenario = !arguments.key.empty() || std::filesystem::is_regular_file(subject, ignored) ||
@@ -27,7 +27,7 @@ analysis::Document explain(const Arguments& arguments) {
 }  // namespace
 
 void define_explain(Command& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ExplainArguments>();
   command.describe("Say what a key means, or where each of a scenario's values came from.",
                    "spawncast explain openshift-ai-300 cluster.control_plane");
   command.option("subject", arguments->scenario.scenario,

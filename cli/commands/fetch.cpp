@@ -12,19 +12,19 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct FetchArguments {
   analysis::FetchRequest request;
   std::string output = "prometheus.json";
 };
 
-ExitStatus fetch(Arguments arguments) {
+ExitStatus fetch(FetchArguments arguments) {
   arguments.request.progress = progress_on_terminal();
   const analysis::Fetched fetched = analysis::fetch(arguments.request);
   arguments.request.progress(1, 1);
   for (const std::string& warning : fetched.answer.warnings)
     fmt::print(stderr, "warning from Prometheus: {}\n", warning);
   std::filesystem::path output = arguments.output;
-  if (!output.has_filename() || std::filesystem::is_directory(output)) output /= Arguments().output;
+  if (!output.has_filename() || std::filesystem::is_directory(output)) output /= FetchArguments().output;
   io::write_file(output, analysis::recording::format_answer(fetched.answer));
   fmt::print(stderr, "Saved {} series from {} in {}\n", fetched.answer.series.size(), fetched.source, output.string());
   return fine;
@@ -36,7 +36,7 @@ void define_fetch(Command& command) {
   command.describe(
       "Save what calibration needs from a Prometheus or Thanos",
       "spawncast fetch https://thanos.example.com --start 2025-04-24T09:00:00Z --end 2025-04-24T09:30:00Z");
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FetchArguments>();
   analysis::FetchRequest& request = arguments->request;
   command.option("url", request.url, "The server's address").required();
   command.option("-o,--out", arguments->output, "The file to write, or a folder to add it to");

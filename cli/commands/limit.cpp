@@ -1,6 +1,6 @@
 #include "analysis/report/limit_summary.hpp"
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/search_reports.hpp"
+#include "analysis/saved/search_json.hpp"
 #include "cli/options.hpp"
 
 namespace cli {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/search_reports.hpp"
 #include "analysis/report/size_summary.hpp"
+#include "analysis/saved/search_json.hpp"
 #include "cli/options.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
@@ -10,7 +10,7 @@
 namespace cli {
 namespace {
 
-struct Arguments {
+struct SizeArguments {
   ScenarioOptions scenario;
   analysis::RunOptions run;
   OutputOptions output;
@@ -30,7 +30,7 @@ void write_options(const analysis::SizeResult& result, const analysis::Advice& a
   }
 }
 
-void write_designs(const analysis::SizeResult& result, const Arguments& arguments) {
+void write_designs(const analysis::SizeResult& result, const SizeArguments& arguments) {
   for (size_t i = 0; i < result.designs.size(); ++i) {
     const analysis::Sized& sized = result.designs[i];
     const analysis::Advice* advice = result.advice.empty() ? nullptr : &result.advice[i];
@@ -46,7 +46,7 @@ void write_designs(const analysis::SizeResult& result, const Arguments& argument
   }
 }
 
-ExitStatus size(const Arguments& arguments) {
+ExitStatus size(const SizeArguments& arguments) {
   analysis::SizeRequest request{.thorough = arguments.thorough || !arguments.output.report.empty()};
   for (const std::string& text : comma_separated(arguments.users))
     request.users.push_back(analysis::parse_head_count(text, "--users"));
@@ -73,7 +73,7 @@ ExitStatus size(const Arguments& arguments) {
 }  // namespace
 
 void define_size(Command& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SizeArguments>();
   command.describe("Find the cheapest cluster that meets the objectives, with a node to spare.",
                    "spawncast size jupyterhub-class -o design.yaml");
   arguments->scenario.add_to(command);

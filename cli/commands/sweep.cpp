@@ -17,7 +17,7 @@ namespace {
 // Not the empty text, so that an unset variable in `--shard "$PART"` is an error rather than the whole sweep.
 constexpr std::string_view every_shard = "all";
 
-struct Arguments {
+struct SweepArguments {
   ScenarioOptions scenario;
   analysis::RunOptions run;
   SweepOutput output;
@@ -33,7 +33,7 @@ struct Arguments {
   bool sharded() const { return shard != every_shard; }
 };
 
-void check(const Arguments& given) {
+void check(const SweepArguments& given) {
   const auto refuse_if = [](bool wrong, const char* text) {
     if (wrong) throw io::InputError(text);
   };
@@ -55,7 +55,7 @@ void check(const Arguments& given) {
 using Files = std::map<std::string, std::string>;
 
 // Checking every point reads every file that the sweep depends on.
-analysis::Sweep plan(const Arguments& given, Files& files) {
+analysis::Sweep plan(const SweepArguments& given, Files& files) {
   const io::ReadLog log([&](const std::string& path, std::string_view bytes) { files.emplace(path, bytes); });
   const analysis::Study study = given.scenario.load();
   std::vector<analysis::Axis> axes;
@@ -64,7 +64,7 @@ analysis::Sweep plan(const Arguments& given, Files& files) {
   return {study, axes, given.run, comma_separated(given.metrics)};
 }
 
-void emit(const Arguments& given, const analysis::Sweep& sweep, const analysis::ShardedJob& job) {
+void emit(const SweepArguments& given, const analysis::Sweep& sweep, const analysis::ShardedJob& job) {
   if (job.shards > sweep.size()) {
     throw io::InputError(fmt::format("--shards {}: the sweep has only {}; ask for no more shards than that", job.shards,
                                      io::counted(sweep.size(), "point")));
@@ -74,7 +74,7 @@ void emit(const Arguments& given, const analysis::Sweep& sweep, const analysis::
   for (const std::string& warning : warnings) warn(warning);
 }
 
-void run(const Arguments& given, const analysis::Sweep& sweep, const analysis::SweepIdentity& identity) {
+void run(const SweepArguments& given, const analysis::Sweep& sweep, const analysis::SweepIdentity& identity) {
   const auto number = given.sharded() ? analysis::ShardNumber::parse(given.shard) : analysis::ShardNumber();
   const std::filesystem::path out = given.out;
   std::optional<analysis::SweepFolder> folder;
@@ -97,7 +97,7 @@ void run(const Arguments& given, const analysis::Sweep& sweep, const analysis::S
 }  // namespace
 
 void define_sweep(Command& command) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SweepArguments>();
   command.describe(
       "Run a scenario for every combination of some values, with the same users in each.",
       "spawncast sweep openshift-ai-300 --vary users=100..300:100 --vary platform.poll_interval=5s,30s\n"
@@ -120,7 +120,7 @@ void define_sweep(Command& command) {
   command.option("--cpus", arguments->cpus, "With --emit: the cores of each shard").between(1, 512);
   command.option("--image", arguments->image, "With --emit kubernetes: an image that holds spawncast");
   command.action = [arguments] {
-    const Arguments& given = *arguments;
+    const SweepArguments& given = *arguments;
     check(given);
     Files files;
     const analysis::Sweep sweep = plan(given, files);

@@ -6,7 +6,7 @@
 #include "models/cluster/stateful_set.hpp"
 #include "models/cluster/volumes.hpp"
 #include "models/hosts/hosts.hpp"
-#include "models/observations.hpp"
+#include "models/observations/observations.hpp"
 
 namespace models {
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "models/cluster/machine.hpp"
+#include "models/observations/observations.hpp"
 #include "sim/cpu.hpp"
 #include "sim/process.hpp"
 #include "sim/token_bucket.hpp"
@@ -57,18 +58,6 @@ double load_share(int index, int count, double skew);
 bool has_quorum(const ControlPlaneConfig& config, int lost);
 // The seats that a LIST occupies (kubernetes/apiserver before 1.34).
 int list_seats(double objects);
-
-struct ApiCounts {
-  double gets = 0;
-  double lists = 0;
-  double writes = 0;
-  double listed_objects = 0;
-  double background = 0;
-  double rejected = 0;
-  double timed_out = 0;
-
-  double requests() const { return gets + lists + writes + background; }
-};
 
 // The control-plane nodes, each with an API server and an etcd member on one CPU.
 class ControlPlane {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <list>
 
-#include "models/scenario/section.hpp"
+#include "parameters/section.hpp"
 #include "sim/network.hpp"
 #include "sim/process.hpp"
 #include "sim/token_bucket.hpp"

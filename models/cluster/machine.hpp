@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/scenario/section.hpp"
+#include "parameters/section.hpp"
 
 namespace models {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/cluster/resources.hpp"
-#include "models/scenario/section.hpp"
+#include "parameters/section.hpp"
 #include "sim/distribution.hpp"
 #include "sim/process.hpp"
 

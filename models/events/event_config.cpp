@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "io/counted.hpp"
-#include "models/scenario/scenario.hpp"
+#include "models/world/scenario.hpp"
 
 namespace models {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "models/scenario/section.hpp"
+#include "parameters/section.hpp"
 
 namespace models {
 

@@ -7,8 +7,6 @@
 namespace models {
 namespace {
 
-constexpr sim::Duration tick = sim::seconds(1);
-
 // Without `for`, these never end, so the run does not wait for that.
 template <class Action>
 constexpr bool stays = std::is_same_v<Action, action::ChangeLoad> || std::is_same_v<Action, action::LoseZone> ||

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/events/event_config.hpp"
+#include "models/load/surge.hpp"
 #include "models/platform/platform.hpp"
-#include "models/workload/surge.hpp"
 
 namespace models {
 

@@ -3,8 +3,6 @@
 namespace models {
 namespace {
 
-constexpr sim::Duration tick = sim::seconds(1);
-
 // A machine, as against its place, which another may take.
 struct Instance {
   explicit Instance(Node& of) : node(&of), serial(of.serial) {}

@@ -5,6 +5,9 @@
 
 namespace models {
 
+// How often an event looks whether its work is done.
+inline constexpr sim::Duration tick = sim::seconds(1);
+
 // The control plane's nodes one after another, then the workers that exist by then, a pool at a time.
 sim::Task<> roll(const action::Upgrade& upgrade, Cluster& cluster);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/cluster/stateful_set.hpp"
-#include "models/observations.hpp"
+#include "models/observations/observations.hpp"
 #include "models/platform/quota.hpp"
 
 namespace models {

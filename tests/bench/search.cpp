@@ -3,8 +3,8 @@
 
 #include "sim/isolation.hpp"
 #include "tests/analysis/sizing/brute_force.hpp"
-#include "tests/analysis/study/classroom.hpp"
 #include "tests/bench/table.hpp"
+#include "tests/support/classroom.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace bench {

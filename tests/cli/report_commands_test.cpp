@@ -4,7 +4,7 @@
 
 #include "io/file.hpp"
 #include "io/text.hpp"
-#include "models/scenario/layers.hpp"
+#include "parameters/layers.hpp"
 #include "tests/support/odd_names.hpp"
 #include "tests/support/scenarios.hpp"
 

@@ -5,11 +5,11 @@
 
 #include "analysis/report/compare_summary.hpp"
 #include "analysis/report/limit_summary.hpp"
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/size_summary.hpp"
-#include "analysis/report/sweep_json.hpp"
 #include "analysis/report/sweep_summary.hpp"
-#include "tests/analysis/study/classroom.hpp"
+#include "analysis/saved/search_json.hpp"
+#include "analysis/saved/sweep_json.hpp"
+#include "tests/support/classroom.hpp"
 #include "tests/support/paths.hpp"
 
 using analysis::Json;

@@ -8,8 +8,8 @@ endif()
 
 set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution sim/random
             analysis/study/objective
-            models/scenario/layers models/scenario/parameter models/scenario/section models/scenario/section_fields
-            models/scenario/values)
+            parameters/layers parameters/parameter parameters/section parameters/section_fields
+            parameters/values)
 foreach(name file findings histogram metrics pod_names series signal signals times readers/hub_log readers/metric_text)
   list(APPEND parsers analysis/recording/${name})
 endforeach()

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "io/error.hpp"
-#include "models/scenario/values.hpp"
+#include "parameters/values.hpp"
 
 namespace fuzz {
 

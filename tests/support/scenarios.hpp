@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/study/result.hpp"
+#include "analysis/run/result.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/paths.hpp"
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr const char* kind_of_hpa = "HorizontalPodAutoscaler";
 
-Outcome read_objects(const File& file, Findings& findings) {
+Outcome read_autoscalers(const File& file, Findings& findings) {
   bool any = false;
   const auto take = [&](const io::Node& object) {
     if (object["kind"].text != kind_of_hpa) return;
@@ -64,12 +64,12 @@ Outcome read_log(const File& file, Findings& findings) {
 
 std::vector<Reader> autoscalers_readers() {
   return {
-      {"autoscaler manifests", Turn::object_tables,
+      {"autoscaler manifests",
        [](const File& file) {
          return file.name().starts_with("hpa") && file.head_has(kind_of_hpa) && file.head_has("autoscaling/v");
        },
-       read_objects},
-      {"autoscaler logs", Turn::object_tables,
+       read_autoscalers},
+      {"autoscaler logs",
        [](const File& file) { return holds_replicas(file) || has_columns(file, {"time", "hpa", "value"}); }, read_log}};
 }
 

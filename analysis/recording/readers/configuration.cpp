@@ -75,14 +75,14 @@ bool is_of_load_generator(const File& file) {
 }  // namespace
 
 std::vector<Reader> configuration_readers() {
-  return {{"load generator's cluster", Turn::configuration, is_of_load_generator,
+  return {{"load generator's cluster", is_of_load_generator,
            [](const File&, Findings&) { return passed_over("not the cluster under test"); }},
-          {"lab configuration", Turn::configuration,
+          {"lab configuration",
            [](const File& file) {
              return file.name() == "run.yaml" && (file.head_has("\nqps:") || file.head_has("\nnodes:"));
            },
            read_lab},
-          {"scale-test configuration", Turn::configuration,
+          {"scale-test configuration",
            [](const File& file) { return file.name() == "config.yaml" && file.head_has("sleep_factor:"); },
            read_scale_test}};
 }

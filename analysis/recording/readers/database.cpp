@@ -145,9 +145,9 @@ Outcome read_tarball(const File& file, Findings& findings) {
 }  // namespace
 
 std::vector<Reader> database_readers() {
-  return {{"Prometheus data directory", Turn::databases,
+  return {{"Prometheus data directory",
            [](const File& file) { return !file.relative().empty() && database_of(file).has_value(); }, read_directory},
-          {"archive within the recording", Turn::databases, is_archive, read_tarball}};
+          {"archive within the recording", is_archive, read_tarball}};
 }
 
 }  // namespace analysis::recording

@@ -47,7 +47,7 @@ double value_in(const File& file, const io::CsvTable& table, const io::CsvTable:
   return table.number(row, column);
 }
 
-Outcome read(const File& file, Findings& findings) {
+Outcome read_chart_table(const File& file, Findings& findings) {
   const auto table = io::CsvTable::read(file.text(), file.shown(), {"time"});
   const size_t time = *table.column("time");
   const auto panel = meaning_of(file.name());
@@ -94,7 +94,7 @@ Outcome read(const File& file, Findings& findings) {
 
 std::vector<Reader> grafana_csv_readers() {
   return {
-      {"table of series over time", Turn::charts, [](const File& file) { return has_columns(file, {"time"}); }, read}};
+      {"table of series over time", [](const File& file) { return has_columns(file, {"time"}); }, read_chart_table}};
 }
 
 }  // namespace analysis::recording

@@ -132,7 +132,7 @@ class LogReader {
   std::set<std::string> taken_;
 };
 
-bool matches(const File& file) {
+bool is_hub_log(const File& file) {
   if (!file.head_has(hub_mark)) return false;
   for (const std::string& line : io::split(file.head(), '\n')) {
     if (split_line(line)) return true;
@@ -143,7 +143,7 @@ bool matches(const File& file) {
 }  // namespace
 
 std::vector<Reader> hub_log_readers() {
-  return {{"JupyterHub log", Turn::logs, matches,
+  return {{"JupyterHub log", is_hub_log,
            [](const File& file, Findings& findings) { return LogReader(file, findings).read(); }}};
 }
 

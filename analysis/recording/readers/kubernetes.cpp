@@ -144,8 +144,8 @@ Outcome read_descriptions(const File& file, Findings& findings) {
 }  // namespace
 
 std::vector<Reader> kubernetes_readers() {
-  return {{"Kubernetes objects", Turn::objects, holds_objects, read_objects},
-          {"pod descriptions", Turn::objects,
+  return {{"Kubernetes objects", holds_objects, read_objects},
+          {"pod descriptions",
            [](const File& file) { return file.head().starts_with("Name:") && file.head_has("\nNode:"); },
            read_descriptions}};
 }

@@ -121,7 +121,7 @@ bool is_evidently_whole(std::string_view line) {
          line.size() - line.find_last_not_of("0123456789") - 1 == millisecond_digits;
 }
 
-bool matches(const File& file) {
+bool is_scrapes(const File& file) {
   if (file.name().ends_with(".prom") || file.name().ends_with(".om")) return true;
   std::string_view head = io::trim(file.head());
   for (const char* start : {"# HELP ", "# TYPE ", "{__name__=\""}) {
@@ -136,7 +136,7 @@ bool matches(const File& file) {
          to_value(io::trim(take_until(head = io::trim(head), " \n")));
 }
 
-Outcome read(const File& file, Findings& findings) {
+Outcome read_scrapes(const File& file, Findings& findings) {
   const std::set<std::string> kept = read_metric_text(file.text(), file.shown(), findings);
   return kept.empty() ? passed_over("no series over time that calibration uses") : took_metrics(kept);
 }
@@ -175,6 +175,6 @@ std::set<std::string> read_metric_text(std::string_view text, const std::string&
   return reader.keep(findings);
 }
 
-std::vector<Reader> metric_text_readers() { return {{"Prometheus text", Turn::scrapes, matches, read}}; }
+std::vector<Reader> metric_text_readers() { return {{"Prometheus text", is_scrapes, read_scrapes}}; }
 
 }  // namespace analysis::recording

@@ -10,7 +10,7 @@
 namespace analysis::recording {
 namespace {
 
-Outcome read(const File& file, Findings& findings) {
+Outcome read_pod_times(const File& file, Findings& findings) {
   const std::string text = file.text();
   const auto table = io::CsvTable::read(text, file.shown(), {"pod", "created", "bound", "ready"});
   // Empty cells are how a pod that never started looks, so only the line's end can show that a row is whole.
@@ -43,12 +43,12 @@ Outcome read(const File& file, Findings& findings) {
   return any ? took("when each pod was created, scheduled and ready") : passed_over("no user's pod");
 }
 
-bool matches(const File& file) {
+bool is_pod_times(const File& file) {
   return file.name() == "pod_times.csv" || has_columns(file, {"pod", "created", "bound", "ready"});
 }
 
 }  // namespace
 
-std::vector<Reader> pod_times_readers() { return {{"table of pod times", Turn::object_tables, matches, read}}; }
+std::vector<Reader> pod_times_readers() { return {{"table of pod times", is_pod_times, read_pod_times}}; }
 
 }  // namespace analysis::recording

@@ -9,7 +9,7 @@
 namespace analysis::recording {
 namespace {
 
-Outcome read(const File& file, Findings& findings) {
+Outcome read_query_answer(const File& file, Findings& findings) {
   Answer answer = parse_answer(file.text(), file.shown());
   if (!answer.error.empty()) {
     throw io::InputError(fmt::format("{}: is an error from Prometheus, not data: {}; run the query again", file.shown(),
@@ -22,7 +22,7 @@ Outcome read(const File& file, Findings& findings) {
   return took_metrics(taken);
 }
 
-bool matches(const File& file) {
+bool is_query_answer(const File& file) {
   const std::string_view head = io::trim(file.head());
   const bool json = file.name().ends_with(".json");
   if (json && (meaning_of(file.name()) || file.name() == "cpu_raw_samples.json")) return true;
@@ -42,7 +42,7 @@ std::set<std::string> keep_answer(Answer answer, const std::optional<Meaning>& m
 }
 
 std::vector<Reader> query_answers_readers() {
-  return {{"Prometheus query answers", Turn::saved_queries, matches, read}};
+  return {{"Prometheus query answers", is_query_answer, read_query_answer}};
 }
 
 }  // namespace analysis::recording

@@ -51,7 +51,7 @@ bool holds_day_numbers(const io::CsvTable& table, size_t column) {
              table.rows(), [&](const Row& row) { return std::abs(time_in(table, row, column).value - first) < 2; });
 }
 
-Outcome read(const File& file, Findings& findings) {
+Outcome read_step_table(const File& file, Findings& findings) {
   if (has_columns(file, {"method", "path"})) return passed_over("single requests, not steps");
   if (!findings.claim_users("steps")) return passed_over("another file has the users' steps");
   const auto table = io::CsvTable::read(file.text(), file.shown(), {"user", "step"});
@@ -84,12 +84,12 @@ Outcome read(const File& file, Findings& findings) {
   return table.rows().empty() ? passed_over("no rows") : took("each user's steps");
 }
 
-bool matches(const File& file) {
+bool is_step_table(const File& file) {
   return has_columns(file, {"user", "step"}) || (file.name() == "users.csv" && !file.head_has("\n"));
 }
 
 }  // namespace
 
-std::vector<Reader> steps_csv_readers() { return {{"table of steps", Turn::step_tables, matches, read}}; }
+std::vector<Reader> steps_csv_readers() { return {{"table of steps", is_step_table, read_step_table}}; }
 
 }  // namespace analysis::recording

@@ -145,18 +145,17 @@ bool is_xml_with(const File& file, std::string_view root) {
 }  // namespace
 
 std::vector<Reader> test_results_readers() {
-  return {{"Robot Framework output", Turn::test_results,
+  return {{"Robot Framework output",
            [](const File& file) { return file.name() == "output.xml" || is_xml_with(file, "<robot"); },
            [](const File& file, Findings& findings) {
              return read_tests(file, findings, "//suite/test", robot_step, "each user's steps, with times read as UTC");
            }},
-          {"xunit results", Turn::test_results,
+          {"xunit results",
            [](const File& file) { return file.name() == "xunit_test_result.xml" || is_xml_with(file, "<testsuite"); },
            [](const File& file, Findings& findings) {
              return read_tests(file, findings, "//testcase", xunit_step, "the durations of each user's steps");
            }},
-          {"progress times", Turn::test_results, [](const File& file) { return file.name() == "progress_ts.yaml"; },
-           read_progress}};
+          {"progress times", [](const File& file) { return file.name() == "progress_ts.yaml"; }, read_progress}};
 }
 
 }  // namespace analysis::recording

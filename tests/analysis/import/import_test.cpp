@@ -4,7 +4,7 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/study/result.hpp"
+#include "analysis/run/result.hpp"
 #include "io/error.hpp"
 #include "tests/support/paths.hpp"
 

@@ -1,6 +1,6 @@
 #include "analysis/report/saved.hpp"
-#include "analysis/report/search_json.hpp"
 #include "analysis/report/size_summary.hpp"
+#include "analysis/saved/search_json.hpp"
 #include "analysis/sizing/sized.hpp"
 #include "analysis/sizing/team.hpp"
 #include "analysis/sizing/uptime.hpp"

@@ -3,7 +3,7 @@
 #include "analysis/sizing/warming.hpp"
 #include "io/error.hpp"
 #include "tests/analysis/sizing/brute_force.hpp"
-#include "tests/analysis/study/classroom.hpp"
+#include "tests/support/classroom.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/paths.hpp"
 

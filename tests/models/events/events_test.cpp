@@ -1,5 +1,5 @@
-#include "analysis/report/json.hpp"
 #include "analysis/report/saved.hpp"
+#include "analysis/saved/json.hpp"
 #include "tests/support/faults.hpp"
 
 using test::bare;

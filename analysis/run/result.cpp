@@ -1,0 +1,79 @@
+#include "analysis/run/result.hpp"
+
+#include "analysis/run/facts.hpp"
+#include "io/version.hpp"
+
+namespace analysis {
+namespace {
+
+std::string brief_of(const models::Parameter& row) {
+  if (!row.unit || row.value.find("quantiles") == nullptr) return io::to_flow_yaml(row.value);
+  return "quantiles, mean " + show_value(parse_shape(row.value, *row.unit).mean(), *row.unit);
+}
+
+void add_inputs(const Study& study, Result& result) {
+  for (const models::Parameter& row : study.parameters.rows) {
+    if (row.value.is_null()) continue;
+    const models::Provenance& from = row.provenance;
+    result.inputs.push_back(
+        {row.key, io::to_flow_yaml(row.value), name_of(from.origin), from.source, from.low, from.high, brief_of(row)});
+  }
+}
+
+}  // namespace
+
+std::vector<Extrapolation> find_extrapolations(const Study& study, const Estimates& metrics) {
+  constexpr double noise = 1.15;  // a rerun of the fitted test itself can come out this far above it
+  std::vector<Extrapolation> found;
+  for (const models::Parameter& row : study.parameters.rows) {
+    const models::Provenance& from = row.provenance;
+    if (row.value.is_null() || !from.fit) continue;
+    for (const auto& [metric, fitted] : from.fit->load) {
+      const double simulated = metrics.value(metric);
+      if (fitted <= 0 || simulated <= fitted * noise) continue;
+      const auto known = std::ranges::find(found, metric, &Extrapolation::metric);
+      if (known == found.end()) {
+        found.push_back({metric, fitted, simulated});
+      } else {
+        known->fitted = std::min(known->fitted, fitted);
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<models::Visit> evenly_spaced(const std::vector<models::Visit>& visits, size_t most) {
+  std::vector<models::Visit> chosen(std::min(visits.size(), most));
+  for (size_t i = 0; i < chosen.size(); ++i) chosen[i] = visits[i * visits.size() / chosen.size()];
+  return chosen;
+}
+
+Result summarize(const Study& study, int seed, std::vector<Replication> runs) {
+  Result result{io::version(), study.name, study.scenario.description, seed, static_cast<int>(runs.size())};
+  result.metrics = estimate(study, runs);
+  for (const Replication& run : runs) {
+    for (size_t i = 0; i < run.values.size(); ++i) result.samples[study.metrics[i].name].push_back(run.values[i]);
+  }
+  result.objectives = judge(study, runs);
+  result.events = judge_events(study, runs);
+  result.bottleneck = find_bottleneck(study.scenario, result.metrics);
+  std::vector<double> times;
+  for (const Replication& run : runs) times.insert(times.end(), run.times_to_ready.begin(), run.times_to_ready.end());
+  std::ranges::sort(times);
+  result.peaks = find_peaks(times, result.metrics.value("users.succeeded"));
+  result.histogram = make_histogram(times, 20);
+  result.warnings = study.warnings();
+  if (runs.size() == 1)
+    result.warnings.emplace_back("One replication gives no interval: low and high only repeat the value.");
+  result.margins = find_margins(study.scenario, result.metrics);
+  result.envelope = envelope_sums(study.scenario);
+  add_facts(study, result);
+  add_inputs(study, result);
+  result.extrapolations = find_extrapolations(study, result.metrics);
+  result.scenario = study.parameters.resolved;
+  result.visits = std::move(runs.front().visits);
+  result.timeline = std::move(runs.front().timeline);
+  return result;
+}
+
+}  // namespace analysis

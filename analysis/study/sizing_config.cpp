@@ -1,0 +1,126 @@
+#include "analysis/study/sizing_config.hpp"
+
+#include <fmt/core.h>
+
+namespace analysis {
+namespace {
+
+const models::Names strategy_names{"fixed", "placeholders", "prewarm", "given"};
+
+void declare_architecture(models::Section& section, Architecture& architecture) {
+  const models::Names presets = models::Layers::presets("cluster");
+  architecture.title = architecture.name;
+  section.field("title", architecture.title, {"What reports call it; its name if absent."});
+  size_t preset = 0;
+  section.choice("preset", preset, presets, {"Its cluster.preset."});
+  architecture.preset = presets[preset];
+  section.choice("manager", architecture.manager, models::manager_names(), {"That preset's cluster.manager."});
+  section.field("min_nodes", architecture.min_nodes,
+                {.help = "Fewest servers that run sessions.",
+                 .fallback = "1",
+                 .source = "this program",
+                 .most = 20000,
+                 .positive = true});
+}
+
+void declare_team(models::Section& section, TeamConfig& team) {
+  const char* own = "this program";
+  section.field(
+      "peak", team.peak,
+      {.help = "Most people at work at once. With it, a working day replaces the groups' arrivals and sessions.",
+       .most = 1e6,
+       .positive = true});
+  section.field("average", team.average,
+                {.help = "People at work at once, on average over that day; peak if absent.", .positive = true});
+  section.field("day", team.day, {.help = "The length of that day.", .fallback = "8h", .least = 600, .most = 86400});
+  if (team.average && section.sound() && *team.average > team.peak.value_or(0))
+    section.reject("average", team.peak ? fmt::format("is above peak, {}", *team.peak) : "needs peak beside it");
+  section.choice("workflows", team.changing, {"settled", "changing"},
+                 {"Whether today's use of CPU and memory is a good guide.", "settled", own});
+  section.field("margin", team.margin,
+                {.help = "The extra load that a design must take if they are changing.",
+                 .fallback = "50%",
+                 .most = 10,
+                 .unit = models::Unit::share});
+  section.field("uptime", team.uptime,
+                {.help = "The part of working time in which people must have their sessions, such as 99.9%.",
+                 .least = 0.5,
+                 .unit = models::Unit::share});
+  section.field("growth", team.growth,
+                {.help = "How much larger the team will be within the design's life, such as 50%.",
+                 .fallback = "0",
+                 .source = own,
+                 .most = 100,
+                 .unit = models::Unit::share});
+  using Manager = models::HostsConfig::Manager;
+  for (const size_t index : section.references("existing", {"kubernetes", "slurm"},
+                                               {"Either or both of kubernetes and slurm, if people already run them."}))
+    team.existing.push_back(index == 0 ? Manager::kubernetes : Manager::slurm);
+}
+
+void declare_choice_of_architecture(models::Section& section, SizingConfig& config) {
+  section.collection("architectures", "Ways to install the platform, simplest first, for `size` to choose among.",
+                     config.architectures, declare_architecture);
+  const bool in_use = !config.architectures.empty() || section.describing();
+  section.section("team", "What that choice rests on, besides the groups of users.", [&](models::Section& team) {
+    if (in_use || section.has("team")) declare_team(team, config.team);
+  });
+  section.section("failures", "How often a server is lost, for sizing.team.uptime.", [&](models::Section& failures) {
+    if (!in_use && !section.has("failures")) return;
+    failures.field("server_uptime", config.server_uptime,
+                   {.help = "The part of the time that one server is up, maintenance included.",
+                    .fallback = "99.5%",
+                    .least = 0.9,
+                    .unit = models::Unit::share});
+    failures.field("repair_time", config.repair_time,
+                   {.help = "How long it is away each time.", .fallback = "1h", .least = 60, .most = 86400});
+  });
+}
+
+}  // namespace
+
+const std::string& name_of(Strategy strategy) { return strategy_names[static_cast<size_t>(strategy)]; }
+
+void declare(models::Section& section, SizingConfig& config, const models::Scenario& scenario) {
+  const char* own = "this program";
+  models::Names types;
+  for (const models::Machine& machine : models::machine_catalogue()) types.push_back(machine.type);
+  config.pool = section.reference("pool", names_of(scenario.cluster.pools),
+                                  {"The pool to size; if absent, the one that most users can run in."});
+  config.node_types = section.references(
+      "node_types", types, {"Machines for that pool; if absent, its own and the provider's cheapest for these users."});
+  config.control_plane_types = section.references(
+      "control_plane_types", types, {"Machines for the control plane; if absent, its family from 4 CPUs and 16Gi up."});
+  for (const size_t index : section.references(
+           "strategies", {strategy_names.begin(), strategy_names.end() - 1},
+           {"Any of fixed, placeholders and prewarm; if absent, all, but only fixed for a fixed pool with no type."}))
+    config.strategies.push_back(static_cast<Strategy>(index));
+  std::optional<int> min_nodes;
+  section.field("min_nodes", min_nodes,
+                {.help = "Fewest nodes in that pool at its largest.", .most = 20000, .positive = true});
+  config.min_nodes = min_nodes.value_or(1);
+  section.field("max_nodes", config.max_nodes, {.help = "Most nodes in that pool.", .most = 20000, .positive = true});
+  if (config.max_nodes && config.min_nodes > *config.max_nodes) section.reject("min_nodes", "is above max_nodes");
+  config.services = section.references("services", names_of(scenario.platform.services.services),
+                                       {"Services whose replicas may change; if absent, those that have several."});
+  section.field("pre_pull", config.pre_pull, {"Whether images may be pulled before users come.", "true", own});
+  section.field("rate_limits", config.rate_limits,
+                {"Whether the spawn limit, client rate limits and controller workers may be raised.", "true", own});
+  section.field("protect_sessions", config.protect_sessions,
+                {"Forbid the autoscaler to evict notebooks, so that no design saves money by doing so.", "true", own});
+  section.field("headroom", config.headroom,
+                {"A design must also pass with one control-plane node fewer, and with one worker fewer.", "true", own});
+  section.field("confidence", config.confidence,
+                {.help = "The chance asked for that one more run meets each objective.",
+                 .fallback = "99%",
+                 .source = own,
+                 .least = 0.95,
+                 .most = 0.9999,
+                 .unit = models::Unit::share});
+  section.field(
+      "runs_per_month", config.runs_per_month,
+      {.help = "For monthly costs; if absent, 22, or back to back for a run of a day or more.", .positive = true});
+  declare_choice_of_architecture(section, config);
+}
+
+}  // namespace analysis

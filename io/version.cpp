@@ -1,0 +1,3 @@
+#include "io/version.hpp"
+
+const char* io::version() { return SPAWNCAST_VERSION; }

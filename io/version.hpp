@@ -1,0 +1,7 @@
+#pragma once
+
+namespace io {
+
+const char* version();
+
+}  // namespace io

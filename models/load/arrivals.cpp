@@ -1,0 +1,178 @@
+#include "models/load/arrivals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "io/csv.hpp"
+#include "io/error.hpp"
+#include "io/file.hpp"
+#include "models/load/timetable.hpp"
+
+namespace models {
+namespace {
+
+using Arrivals = std::vector<Arrival>;
+
+std::shared_ptr<const void> read_trace(const std::string& path) {
+  const auto table = io::CsvTable::read(io::read_file(path), path, {"start_s"});
+  const auto seconds_in = [&](const io::CsvTable::Row& row, size_t column) {
+    const double value = table.number(row, column);
+    if (value < 0 || value > sim::days(366).value)
+      table.fail(row, column, "must be seconds from 0 up to a year, counted from the start of the run");
+    return sim::seconds(value);
+  };
+  const size_t start = *table.column("start_s");
+  const auto duration = table.column("duration_s");
+  auto rows = std::make_shared<Arrivals>();
+  for (const auto& row : table.rows()) {
+    rows->push_back({seconds_in(row, start)});
+    if (duration && !row.cells[*duration].empty()) rows->back().session = seconds_in(row, *duration);
+  }
+  if (rows->empty()) throw io::InputError(path + ": has a header but no rows");
+  for (const std::string& name : table.header()) {
+    if (duration || name.find("uration") == std::string::npos) continue;
+    throw io::InputError(fmt::format("{}: rename the column {} to duration_s, in seconds", path, name));
+  }
+  sort_by_time(*rows);
+  return rows;
+}
+
+void declare_weights(Section& section, const char* key, size_t count, std::vector<double>& weights, const Spec& spec) {
+  section.custom(key, Parameter::Kind::list, spec, [&](const io::Node& node) {
+    for (const std::string& text : parse_names(node)) weights.push_back(parse_value(text, Unit::number));
+    if (weights.size() != count) throw ValueError(fmt::format("has {} numbers; it needs {}", weights.size(), count));
+    const auto [least, most] = std::ranges::minmax(weights);
+    if (least < 0 || most == 0 || most > 1e9) throw ValueError("needs weights of zero or more, and one above zero");
+  });
+}
+
+void add_timetable(const ArrivalConfig& config, uint32_t count, const Calendar& calendar, sim::Seed seed,
+                   Arrivals& arrivals) {
+  for (const ArrivalConfig::Class& entry : config.timetable) {
+    for (const sim::Time date : entry.moment.dates(calendar.week_time, {}, calendar.until)) {
+      const auto end = std::llround((entry.first + entry.part) * count);
+      for (auto user = static_cast<uint32_t>(std::llround(entry.first * count)); user < end; ++user) {
+        sim::Stream stream = (seed / user / static_cast<uint64_t>(date.value)).stream();
+        if (stream.chance(entry.share / entry.part))
+          arrivals.push_back({date + entry.within * stream.uniform(), user, entry.session});
+      }
+    }
+  }
+}
+
+// Each user is a Poisson process whose rate changes on the hour.
+void add_daily(const ArrivalConfig::Daily& daily, uint32_t count, const Calendar& calendar, sim::Seed seed,
+               Arrivals& arrivals) {
+  const double per_weight =
+      daily.visits / std::accumulate(daily.hours.begin(), daily.hours.end(), 0.0) / std::ranges::max(daily.days);
+  const double first_hour = std::floor(calendar.week_time / sim::hours(1));
+  std::vector<double> expected{0};  // visits by the start of each hour
+  for (auto hour = static_cast<size_t>(first_hour);
+       sim::hours(static_cast<double>(hour)) < calendar.week_time + calendar.until; ++hour) {
+    expected.push_back(expected.back() + per_weight * daily.hours[hour % 24] * daily.days[hour / 24 % 7]);
+  }
+  for (uint32_t user = 0; user < count; ++user) {
+    sim::Stream stream = (seed / user).stream();
+    double passed = -std::log(stream.uniform());
+    while (passed < expected.back()) {
+      const auto next = std::ranges::upper_bound(expected, passed);
+      const double hour = static_cast<double>(next - expected.begin() - 1) + (passed - next[-1]) / (*next - next[-1]);
+      const sim::Time at = sim::hours(first_hour + hour) - calendar.week_time;
+      if (at.value >= 0 && at < calendar.until) arrivals.push_back({at, user});
+      passed -= std::log(stream.uniform());
+    }
+  }
+}
+
+// Each arrival is dropped or copied. A copy comes at a random time around its original, so that the pattern stays.
+void apply_surges(const LoadFactor& factor, uint32_t next_user, sim::Seed seed, Arrivals& arrivals) {
+  const Arrivals planned = std::exchange(arrivals, {});
+  for (size_t i = 0; i < planned.size(); ++i) {
+    const Arrival& arrival = planned[i];
+    sim::Stream stream = (seed / i).stream();
+    const auto copies = static_cast<int>(factor.at(arrival.at) + stream.uniform());
+    const sim::Duration before = arrival.at - planned[i > 0 ? i - 1 : i].at;
+    const sim::Duration after = planned[std::min(i + 1, planned.size() - 1)].at - arrival.at;
+    if (copies > 0) arrivals.push_back(arrival);
+    for (int copy = 1; copy < copies; ++copy)
+      arrivals.push_back({arrival.at + std::min(before, after) * stream.uniform(), next_user++, arrival.session});
+  }
+  sort_by_time(arrivals);
+}
+
+}  // namespace
+
+void sort_by_time(Arrivals& arrivals) {
+  const auto time = [](const Arrival& arrival) { return arrival.at.value; };
+  if (!std::ranges::is_sorted(arrivals, {}, time)) std::ranges::stable_sort(arrivals, {}, time);
+}
+
+bool ArrivalConfig::repeats() const {
+  return daily || std::ranges::any_of(timetable, [](const Class& entry) { return entry.moment.repeats(); });
+}
+
+void declare(Section& section, ArrivalConfig& config) {
+  section.custom("every", Parameter::Kind::distribution,
+                 {.help = "The gap from each user to the next.", .unit = Unit::seconds}, [&](const io::Node& node) {
+                   config.gaps.shape = parse_shape(node, Unit::seconds);
+                   config.every = config.gaps.mean();
+                 });
+  section.field("poisson", config.poisson, {"Independent arrivals, this far apart on average."});
+  section.field("within", config.within, {"Each at a random time in this window."});
+  section.table(
+      "timetable",
+      {"Classes and their arrival windows, as in {Mon 09:00: 5m, Thu 14:00: {within: 10m, share: 80%}}, or a CSV "
+       "file with the columns day and start and, if known, end, within, students, share and course."},
+      [&](std::string_view text, const std::string& path) { return read_timetable(text, path, config.caveats); },
+      [&](const io::Node& classes) { parse_timetable(classes, config); });
+  if (section.has("daily") || section.describing()) config.daily = ArrivalConfig::Daily{};
+  section.section("daily", "Users come independently, following a curve over the day and the week.",
+                  [&](Section& curve) {
+                    if (!config.daily) return;
+                    curve.field("visits", config.daily->visits,
+                                {.help = "Visits by each user on the busiest day.", .most = 100, .positive = true});
+                    declare_weights(curve, "hours", 24, config.daily->hours,
+                                    {"Weights of the hours from 00:00.",
+                                     "[3, 2, 1, 1, 1, 1, 1, 2, 4, 7, 9, 9, 8, 9, 10, 10, 9, 8, 7, 7, 7, 7, 6, 5]"});
+                    declare_weights(curve, "days", 7, config.daily->days,
+                                    {"Weights of the days from Monday.", "[1, 1, 1, 1, 1, 1, 1]"});
+                  });
+  config.trace = std::static_pointer_cast<const Arrivals>(
+      section.file("trace", {"A CSV file with a row for each user: start_s and, if known, duration_s."}, read_trace));
+}
+
+Arrivals draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Calendar& calendar,
+                       sim::Seed seed) {
+  Arrivals arrivals;
+  const auto users = static_cast<uint32_t>(count);
+  if (config.daily) {
+    add_daily(*config.daily, users, calendar, seed, arrivals);
+  } else if (!config.timetable.empty()) {
+    add_timetable(config, users, calendar, seed, arrivals);
+  } else {
+    sim::Time latest;
+    for (uint32_t user = 0; user < users; ++user) {
+      Arrival arrival = config.trace
+                            ? (*config.trace)[(2 * size_t{user} + 1) * config.trace->size() / (2 * size_t{users})]
+                            : Arrival{};
+      if (config.every && config.gaps.shape.kind == sim::Shape::Kind::constant) {
+        arrival.at = *config.every * user;
+      } else if (config.every) {
+        arrival.at = std::exchange(latest, latest + config.gaps.sample(seed / user));
+      }
+      if (config.within) arrival.at = *config.within * (seed / user).stream().uniform();
+      if (config.poisson) arrival.at = latest -= *config.poisson * std::log((seed / user).stream().uniform());
+      arrivals.push_back({start + arrival.at, user, arrival.session});
+    }
+  }
+  std::erase_if(arrivals, [&](const Arrival& arrival) { return arrival.at < start; });
+  sort_by_time(arrivals);
+  if (!config.surges.empty()) apply_surges(LoadFactor(config.surges, calendar), users, seed / "surges", arrivals);
+  return arrivals;
+}
+
+}  // namespace models

@@ -1,0 +1,27 @@
+#include "models/load/submissions.hpp"
+
+namespace models {
+
+void declare(Section& section, Submissions& submissions, Path path) {
+  submissions.path = std::move(path);
+  std::optional<int> count;
+  section.field("count", count,
+                {.help = "How many; with a timetable or a daily curve, how many people submit them. A trace is "
+                         "thinned or repeated to it.",
+                 .most = 1e6});
+  submissions.together = !section.has("arrival");
+  const char* help = "When they are submitted, as for users; all together if absent.";
+  const auto arrival = [&](Section& inner) { declare(inner, submissions.arrival); };
+  if (submissions.together) {
+    section.section("arrival", help, arrival);
+  } else {
+    section.alternatives("arrival", help, arrival);
+  }
+  const auto& trace = submissions.arrival.trace;
+  submissions.count = count.value_or(trace ? static_cast<int>(trace->size()) : 0);
+  if (!section.has("count") && !trace && section.sound())
+    section.reject("count", "is missing. How many are submitted?");
+  section.field("start", submissions.start, {"How long into the run they begin to come.", "0s"});
+}
+
+}  // namespace models

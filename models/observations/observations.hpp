@@ -1,0 +1,183 @@
+#pragma once
+
+// What the models tell recorders. Nothing flows back: a recorder cannot change a run.
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "sim/units.hpp"
+
+namespace models {
+
+// Where a user's time goes, from the first click.
+enum class Wait { browser, request, slot, retry, controller, node, volume, pull, start, poll, quota };
+inline constexpr std::array wait_names{"browser", "request", "slot",  "retry", "controller", "node",
+                                       "volume",  "pull",    "start", "poll",  "quota"};
+
+enum class Failure {
+  none,
+  throttled,
+  server_limit,
+  request_failed,
+  start_timeout,
+  http_timeout,
+  spawner_down,
+  evicted,
+  still_waiting,
+  over_quota,
+  start_failed
+};
+inline constexpr std::array failure_names{"ready",         "throttled",    "server_limit", "request_failed",
+                                          "start_timeout", "http_timeout", "spawner_down", "evicted",
+                                          "still_waiting", "over_quota",   "start_failed"};
+
+enum class Shortage { node_boot, pool_full, quota, no_suitable_pool, outage };
+inline constexpr std::array shortage_names{"node_boot", "pool_full", "quota", "no_suitable_pool", "outage"};
+
+// What a paid-for node, or a part of one, is doing.
+enum class NodeUse {
+  working,
+  platform,
+  idle_notebooks,
+  abandoned,
+  placeholders,
+  partly_filled,
+  pool_minimum,
+  scale_down_delay,
+  booting,
+  workloads,
+  out_of_service
+};
+inline constexpr std::array node_use_names{"working",      "platform",      "idle_notebooks", "abandoned",
+                                           "placeholders", "partly_filled", "pool_minimum",   "scale_down_delay",
+                                           "booting",      "workloads",     "out_of_service"};
+
+// One user's attempt to get to a notebook, retries included.
+struct Visit {
+  struct Step {
+    sim::Duration total;
+    sim::Duration think;
+  };
+
+  size_t group = 0;
+  sim::Time arrived;
+  sim::Time ended;
+  Failure outcome = Failure::still_waiting;  // for a user who gave up, what last went wrong
+  int retries = 0;
+  int throttled = 0;
+  int timeouts = 0;
+  int over_quota = 0;
+  sim::Duration spawn_wait;
+  sim::Duration pod_start;
+  std::array<sim::Duration, wait_names.size()> waits;
+  std::vector<Step> steps;  // those completed
+};
+
+struct ServersRunning {
+  int count;
+};
+
+// At most once a session each.
+enum class Mishap { culled, interrupted, out_of_memory, suspended };
+
+// A session was without its server.
+struct Absence {
+  enum class Cause { interrupted, suspended };
+
+  Cause cause;
+  sim::Time began;  // for a suspended one, when its user came back to it
+  sim::Time ended;
+  bool recovered = false;
+  bool manual = false;  // it waited for someone to restart it
+};
+struct EventChanged {
+  size_t event;
+  bool in_progress;
+};
+struct SpawnerRestarted {};
+
+struct HomeWritten {
+  sim::Duration took;
+};
+
+struct PoolResized {
+  size_t pool;
+  int size;
+};
+
+struct NodeBooted {
+  sim::Duration took;
+};
+
+struct ApiCounts {
+  double gets = 0;
+  double lists = 0;
+  double writes = 0;
+  double listed_objects = 0;
+  double background = 0;
+  double rejected = 0;
+  double timed_out = 0;
+
+  double requests() const { return gets + lists + writes + background; }
+};
+
+// The state of things every few seconds. Counts and CPU are totals since the start.
+struct Sample {
+  struct Controller {
+    size_t backlog;
+    sim::Duration throttled;
+  };
+
+  sim::Time time;
+  ApiCounts api;
+  std::vector<sim::Duration> control_plane_cpu;  // by node
+  std::vector<sim::Duration> service_cpu;        // by service, over its replicas
+  std::vector<Controller> controllers;           // the platform's in order, then the StatefulSet controller
+  sim::Duration scheduler_throttled;
+  double status_polls = 0;
+  double failed_starts = 0;
+  sim::Duration usable;    // session time
+  sim::Duration unusable;  // session time lost to interruptions, or by never getting in
+  int recovering = 0;
+  int most_pods_in_namespace = 0;
+  int pulls_refused = 0;
+  int running_users = 0;
+  int waiting_users = 0;
+  int pending_spawns = 0;
+  int pods = 0;
+  int ready_nodes = 0;
+  int unschedulable = 0;                              // notebooks
+  std::array<int, shortage_names.size()> short_of{};  // the same, by cause
+};
+
+// A look at every node and pod, which stands for the `span` before it.
+struct Census {
+  sim::Duration span;
+  std::array<double, node_use_names.size()> nodes{};
+  int working = 0;  // notebooks that want CPU
+  double slowdown_sum = 0;
+  double worst_slowdown = 1;
+};
+
+class WorkloadObserver;
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  // Who hears of Deployments, batch pools and pipelines, if anyone.
+  virtual WorkloadObserver* workloads() { return nullptr; }
+  virtual void on(const Visit& /*visit*/) {}
+  virtual void on(ServersRunning /*servers*/) {}
+  virtual void on(Mishap /*mishap*/) {}
+  virtual void on(const Absence& /*absence*/) {}
+  virtual void on(EventChanged /*change*/) {}
+  virtual void on(SpawnerRestarted /*restart*/) {}
+  virtual void on(HomeWritten /*write*/) {}
+  virtual void on(PoolResized /*pool*/) {}
+  virtual void on(NodeBooted /*boot*/) {}
+  virtual void on(const Sample& /*sample*/) {}
+  virtual void on(const Census& /*census*/) {}
+};
+
+}  // namespace models

@@ -1,3 +1,0 @@
-#include "models/version.hpp"
-
-const char* models::version() { return SPAWNCAST_VERSION; }

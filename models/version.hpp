@@ -1,7 +1,0 @@
-#pragma once
-
-namespace models {
-
-const char* version();
-
-}  // namespace models

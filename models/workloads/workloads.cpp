@@ -1,0 +1,84 @@
+#include "models/workloads/workloads.hpp"
+
+namespace models {
+namespace {
+
+struct ClusterQuantity {
+  const char* owner;
+  const char* what;
+  bool counter;
+  double (*read)(const Sample&);
+};
+constexpr ClusterQuantity cluster_quantities[] = {
+    {"users", "running", false, [](const Sample& sample) -> double { return sample.running_users; }},
+    {"users", "waiting", false, [](const Sample& sample) -> double { return sample.waiting_users; }},
+    {"users", "starting", false, [](const Sample& sample) -> double { return sample.pending_spawns; }},
+    {"pods", "total", false, [](const Sample& sample) -> double { return sample.pods; }},
+    {"pods", "unschedulable", false, [](const Sample& sample) -> double { return sample.unschedulable; }},
+    {"nodes", "ready", false, [](const Sample& sample) -> double { return sample.ready_nodes; }},
+    {"api", "requests", true, [](const Sample& sample) { return sample.api.requests(); }}};
+
+Exported active_runs_of(const std::string& pipeline) { return {"pipelines." + pipeline, "active_runs"}; }
+
+}  // namespace
+
+std::vector<Exported> all_exported(const Names& deployments, const Names& batch_pools, const Names& pipelines) {
+  std::vector<Exported> all;
+  for (const std::string& name : deployments) std::ranges::move(exported_by_deployment(name), std::back_inserter(all));
+  for (const std::string& name : batch_pools) std::ranges::move(exported_by_batch_pool(name), std::back_inserter(all));
+  std::ranges::transform(pipelines, std::back_inserter(all), active_runs_of);
+  for (const ClusterQuantity& quantity : cluster_quantities)
+    all.push_back({quantity.owner, quantity.what, false, quantity.counter});
+  return all;
+}
+
+Workloads::Workloads(const WorkloadsConfig& config, const Calendar& calendar, Cluster& cluster, const Sample& latest,
+                     sim::Seed seed)
+    : controllers_(config.autoscaling, cluster,
+                   cluster.observer.workloads() != nullptr ? *cluster.observer.workloads() : nobody_,
+                   seed / "scrapes") {
+  MetricPath& metrics = controllers_.metrics;
+  for (const ReplicaConfig* set : config.replica_sets()) {
+    if (set->autoscaler) metrics.subscribe(*set->autoscaler);
+  }
+  for (const ClusterQuantity& quantity : cluster_quantities)
+    metrics.expose_value(quantity.owner, quantity.what, MetricPath::whole,
+                         [&quantity, &latest] { return quantity.read(latest); });
+  for (const DeploymentConfig& deployment : config.deployments)
+    deployments_.emplace_back(deployment, deployments_.size(), calendar, controllers_, seed / deployment.replicas.key);
+  for (const BatchConfig& pool : config.batch)
+    batch_.emplace_back(pool, batch_.size(), deployments_.size() + batch_.size(), calendar, controllers_,
+                        seed / pool.workers.key);
+  if (config.pipelines.empty()) return;
+  pipelines_.emplace(config.engine, config.pipelines, calendar, cluster, controllers_.observer, seed / "pipelines");
+  for (size_t i = 0; i < config.pipelines.size(); ++i) {
+    const Exported runs = active_runs_of(config.pipelines[i].name);
+    metrics.expose_value(runs.owner, runs.what, MetricPath::whole, [this, i] { return pipelines_->active_runs(i); });
+  }
+}
+
+sim::Task<> Workloads::all_ended() {
+  for (BatchPool& pool : batch_) co_await pool.all_ended();
+  if (pipelines_) co_await pipelines_->all_ended();
+}
+
+void Workloads::take_sample() {
+  WorkloadSample sample;
+  for (const Deployment& deployment : deployments_) {
+    sample.sets.push_back(deployment.replicas().sample());
+    sample.connections.push_back(deployment.most_connections());
+  }
+  for (const BatchPool& pool : batch_) {
+    sample.sets.push_back(pool.replicas().sample());
+    sample.jobs.push_back(pool.jobs());
+  }
+  if (pipelines_) pipelines_->describe(sample);
+  controllers_.observer.on(sample);
+}
+
+void Workloads::cut_off() {
+  for (BatchPool& pool : batch_) pool.cut_off();
+  if (pipelines_) pipelines_->cut_off();
+}
+
+}  // namespace models

@@ -1,0 +1,123 @@
+#include "models/world/world.hpp"
+
+#include "models/cluster/census.hpp"
+#include "models/events/events.hpp"
+#include "models/users/users.hpp"
+#include "models/workloads/workloads.hpp"
+
+namespace models {
+namespace {
+
+class World {
+ public:
+  World(const Scenario& scenario, sim::Seed seed, Observer& observer)
+      : scenario_(scenario),
+        observer_(observer),
+        cluster_(scenario.cluster, scenario.images,
+                 scenario.platform.services.initial_objects(scenario.registered_users()), observer, seed / "cluster"),
+        platform_(scenario.platform, scenario.registered_users(), cluster_, seed / "platform"),
+        autoscaling_(scenario.autoscaling, cluster_, scenario.run.week_time, seed / "autoscaling"),
+        calendar_{scenario.run.week_time, scenario.run.duration.value_or(sim::days(366))},
+        users_(scenario.groups, calendar_, platform_, cluster_, seed / "users"),
+        workloads_(scenario.workloads, calendar_, cluster_, sample_, seed / "workloads"),
+        events_(scenario.events, calendar_, cluster_, platform_, seed / "events") {}
+  ~World() { kernel_.cancel_all(); }
+
+  void run() {
+    sim::spawn(watch());
+    sim::spawn(end_run());
+    kernel_.run();
+    users_.cut_off();
+    workloads_.cut_off();
+    take_census();
+    take_sample();
+  }
+
+ private:
+  sim::Task<bool> all_settled() {
+    co_await events_.all_happened();
+    co_await users_.all_settled();
+    co_await workloads_.all_ended();
+    co_return true;
+  }
+
+  sim::Task<> end_run() {
+    const RunConfig& run = scenario_.run;
+    const bool settled = co_await sim::with_timeout(run.cutoff.value_or(sim::Duration::infinite()), all_settled());
+    if (run.hold) {
+      co_await sim::sleep(*run.hold);
+    } else if (settled && run.duration) {
+      co_await sim::sleep_until(*run.duration);
+    } else if (settled) {
+      co_await users_.all_left();
+    }
+    kernel_.stop();
+  }
+
+  sim::Task<> watch() {
+    for (int tick = 0;; ++tick) {
+      co_await sim::sleep_until(sample_period * tick);
+      take_sample();
+      // Often enough for a short run, and no more than a long one needs.
+      if (tick % (sim::now() < sim::hours(2) ? 6 : 60) == 0) take_census();
+    }
+  }
+
+  void take_sample();
+  void take_census() { observer_.on(census_of(cluster_, sim::now() - std::exchange(last_census_, sim::now()))); }
+
+  sim::Kernel kernel_;
+  const Scenario& scenario_;
+  Observer& observer_;
+  Cluster cluster_;
+  Platform platform_;
+  Autoscaling autoscaling_;
+  Calendar calendar_;
+  Users users_;
+  Sample sample_;  // kept, so that its vectors are allocated once
+  Workloads workloads_;
+  Events events_;
+  sim::Time last_census_;
+};
+
+void World::take_sample() {
+  Sample& sample = sample_;
+  sample.time = sim::now();
+  sample.api = cluster_.control_plane.counts();
+  sample.control_plane_cpu.resize(scenario_.cluster.control_plane.count);
+  for (size_t i = 0; i < sample.control_plane_cpu.size(); ++i)
+    sample.control_plane_cpu[i] = cluster_.control_plane.cpu_used(i);
+  sample.service_cpu.resize(scenario_.platform.services.services.size());
+  for (size_t i = 0; i < sample.service_cpu.size(); ++i) sample.service_cpu[i] = platform_.services.cpu_used(i);
+  sample.controllers.clear();
+  for (const Controller& controller : platform_.servers.controllers()) sample.controllers.push_back(controller.load());
+  sample.controllers.push_back({cluster_.stateful_sets.backlog(), cluster_.stateful_sets.throttled()});
+  sample.scheduler_throttled = cluster_.scheduler.throttled();
+  sample.status_polls = platform_.spawner.status_polls();
+  sample.pulls_refused = cluster_.registry.refused;
+  sample.running_users = platform_.servers.running();
+  users_.describe(sample);
+  sample.failed_starts = platform_.spawner.failed_starts();
+  sample.most_pods_in_namespace = platform_.servers.most_pods_in_namespace();
+  sample.pending_spawns = platform_.servers.starting();
+  sample.pods = cluster_.control_plane.pods();
+  sample.ready_nodes = static_cast<int>(cluster_.nodes.ready().size());
+  sample.unschedulable = 0;
+  sample.short_of = {};
+  const PodSpec* previous = nullptr;
+  Shortage shortage{};
+  for (const PodRef& pod : cluster_.unschedulable()) {
+    if (pod->spec->role != Role::notebook) continue;
+    if (std::exchange(previous, pod->spec) != pod->spec) shortage = cluster_.shortage_for(*pod->spec);
+    ++sample.unschedulable;
+    ++sample.short_of[static_cast<size_t>(shortage)];
+  }
+  workloads_.take_sample();
+  observer_.on(sample);
+}
+
+}  // namespace
+
+void simulate(const Scenario& scenario, sim::Seed seed, Observer& observer) { World(scenario, seed, observer).run(); }
+
+}  // namespace models

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/document.hpp"
+#include "parameters/layers.hpp"
+#include "parameters/values.hpp"
+
+namespace models {
+
+// How a parameter is declared, beside the model that uses it.
+struct Spec {
+  const char* help = "";
+  const char* fallback = nullptr;  // in YAML. Without one, the key is required unless its target is optional
+  const char* source = nullptr;    // of the default, which is otherwise marked as assumed
+  double least = 0;
+  double most = 0;           // 0: the unit's own generous limit
+  bool positive = false;     // zero is refused
+  bool unlimited = false;    // accepts `never` or `unlimited`
+  bool fit = false;          // `calibrate` may set it
+  std::optional<Unit> unit;  // of a plain double
+};
+
+// The load that a fit was made under, and what it was made from: the `fit` section of a calibrated layer.
+struct FitRange {
+  std::vector<std::pair<std::string, std::string>> recordings;  // name and fingerprint
+  std::vector<std::pair<std::string, double>> load;             // metric name and its largest recorded value
+};
+
+// An entry of a layer's `provenance` section. It covers its key and everything below it in that layer.
+struct Provenance {
+  Origin origin = Origin::user;
+  std::string source;
+  std::string low;  // of the 90% interval of the value, or of a distribution's mean
+  std::string high;
+  std::vector<double> draws;  // factors on the value; each replication takes one
+  std::shared_ptr<const FitRange> fit;
+};
+
+// A row of the parameter table: a declaration and, in a loaded scenario, the value that it took.
+struct Parameter {
+  enum class Kind { section, collection, alternatives, value, distribution, flag, text, list, table };
+
+  Path path;
+  std::string key;
+  Kind kind = Kind::value;
+  std::optional<Unit> unit;
+  Spec spec;
+  bool required = false;
+  std::vector<std::string> choices;
+
+  io::Node value;  // null if unset
+  Provenance provenance;
+  std::string place;
+
+  bool is_leaf() const { return kind != Kind::section && kind != Kind::collection && kind != Kind::alternatives; }
+  std::string type() const;
+};
+
+struct ParameterTable {
+  std::vector<Parameter> rows;
+  io::Node resolved;  // every value, as a scenario that needs no overlay
+
+  const Parameter* find(std::string_view key) const;
+};
+
+// Reads a layer's `provenance` and `fit`, adding what is wrong with them to `errors`.
+std::vector<std::pair<std::string, Provenance>> read_provenance(const Layer& layer, std::vector<std::string>& errors);
+
+// `file:line:column`, of the value or of its key.
+std::string place_of(const Layer& layer, const io::Node& node, bool of_key = false);
+
+}  // namespace models
