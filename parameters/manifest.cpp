@@ -39,18 +39,6 @@ const io::Node& required(const io::Node& parent, const char* key) {
   return parent[key];
 }
 
-double quantity_of(const io::Node& node) {
-  std::optional<double> value = io::to_number(node.text);
-  try {
-    if (!value) value = parse_value(node.text, node.text.ends_with('m') ? Unit::cores : Unit::bytes);
-  } catch (const ValueError&) {
-    value = -1;
-  }
-  if (*value < 0 || *value > 1e14)
-    refuse(node, fmt::format("{}: '{}' is not a quantity; write it like 800, 750m or 200Mi", node.key, node.text));
-  return *value;
-}
-
 int whole_number_of(const io::Node& node, int least, int most) {
   const std::optional<double> value = io::to_number(node.text);
   if (!value || *value != std::floor(*value) || *value < least || *value > most)

@@ -13,8 +13,6 @@ void declare_manifest(Section& section, const char* file_help, const char* inlin
 // For readers of such YAML. Each throws ValueError with the node's line.
 [[noreturn]] void refuse(const io::Node& node, const std::string& cause);
 const io::Node& required(const io::Node& parent, const char* key);
-// A Kubernetes quantity of zero or more, such as 800, 750m or 200Mi.
-double quantity_of(const io::Node& node);
 int whole_number_of(const io::Node& node, int least, int most);
 
 }  // namespace models

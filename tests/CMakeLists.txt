@@ -17,7 +17,7 @@ function(add_test_program name)
   target_compile_options(${name} PRIVATE -O0)  # test code spends its time in the compiler, not in running
   add_dependencies(${name} spawncast)
 endfunction()
-add_test_program(unit_tests io/*.cpp sim/*.cpp parameters/*.cpp models/*.cpp analysis/*.cpp cli/*.cpp)
+add_test_program(unit_tests io/*.cpp sim/*.cpp parameters/*.cpp kubernetes/*.cpp models/*.cpp analysis/*.cpp cli/*.cpp)
 set_source_files_properties(sim/background_test.cpp PROPERTIES COMPILE_OPTIONS -O2)  # millions of jobs
 add_test_program(lab_tests lab/*.cpp)
 

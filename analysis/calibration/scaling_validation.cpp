@@ -2,6 +2,9 @@
 
 #include <sstream>
 
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/tuple.hpp>
+#include <cereal/types/vector.hpp>
 #include <fmt/core.h>
 
 #include "io/error.hpp"
@@ -33,7 +36,7 @@ std::string metric_of(const std::string& name, const RecordedAutoscaler& recorde
   }
 }
 
-// Each value holds from midway between two reads, so that a sync which comes a little early or late meets it too.
+// Each value holds from midway between two reads, so that a slightly early or late sync still reads it.
 io::Node curve_of(const Changes& reads, sim::Time origin) {
   io::Node curve = io::Node::map();
   for (size_t i = 0; i < reads.size(); ++i) {
@@ -91,15 +94,13 @@ ScalingReplay replay_of(const Study& study, const Recording& recording) {
 
 class ChangeLog final : public models::Observer, models::WorkloadObserver {
  public:
-  std::string text;
+  std::vector<std::tuple<size_t, double, double>> rows;  // Deployment, seconds, replicas
 
  private:
   using models::Observer::on;
   using models::WorkloadObserver::on;
   models::WorkloadObserver* workloads() override { return this; }
-  void on(models::Rescaled change) override {
-    text += fmt::format("{} {} {}\n", change.set, sim::now().value, change.to);
-  }
+  void on(models::Rescaled change) override { rows.emplace_back(change.set, sim::now().value, change.to); }
 };
 
 // By Deployment and replication.
@@ -110,13 +111,15 @@ std::vector<std::vector<Changes>> simulate_changes(const models::Scenario& scena
       [&](size_t number) {
         ChangeLog log;
         models::simulate(scenario, sim::Seed(options.seed) / number, log);
-        return log.text;
+        std::ostringstream bytes;
+        cereal::BinaryOutputArchive{bytes}(log.rows);
+        return std::move(bytes).str();
       },
-      [&](size_t number, const std::string& text) {
-        std::istringstream lines(text);
-        size_t set = 0;
-        for (RecordedAutoscaler::Entry entry{}; lines >> set >> entry.at.value >> entry.value;)
-          changes[set][number].push_back(entry);
+      [&](size_t number, std::string reply) {
+        std::istringstream bytes(std::move(reply));
+        ChangeLog log;
+        cereal::BinaryInputArchive{bytes}(log.rows);
+        for (const auto& [set, at, replicas] : log.rows) changes[set][number].push_back({{at}, replicas});
       });
   return changes;
 }

@@ -66,7 +66,7 @@ void choose_cluster(Site& site, const Size& usual) {
   site.draft.set("cluster.preset", site.cluster);
 }
 
-// What runs outweighs what is on offer. The most used comes first.
+// Sizes of running notebooks, the most used first, then those that are only on offer.
 std::vector<Size> choose_sizes(Site& site) {
   std::vector<Size> sizes = site.running.empty() ? site.declared : site.running;
   std::ranges::stable_sort(sizes, std::greater{}, &Size::weight);
@@ -79,7 +79,7 @@ std::vector<Size> choose_sizes(Site& site) {
     if (!listed) sizes.push_back(offered);
   }
   if (sizes.size() > most_sizes) {
-    site.skipped["size|rarer than the twenty listed, or further down the menu"] = sizes.size() - most_sizes;
+    site.skip("size", "rarer than the twenty listed, or further down the menu", sizes.size() - most_sizes);
     sizes.resize(most_sizes);
   }
   const auto by_size = [](const Size& size) {
@@ -103,7 +103,7 @@ std::vector<Size> choose_sizes(Site& site) {
   return sizes;
 }
 
-// The scenario has one set of sidecars: the least of any size. What a size has beyond it is added to its own amounts.
+// A scenario has one set of sidecars, so take the smallest of any size, and add each size's excess to its notebook.
 Resources settle_sidecars(Draft& draft, const models::NotebookPodConfig& pod, std::vector<Size>& sizes) {
   Resources usual;
   std::string name = "others";
@@ -249,7 +249,7 @@ void mark_cold_pools(Site& site, const Pools& pools, const Size& usual) {
   }
 }
 
-// No file says how many come, or when. Notebooks that run are the best sign; otherwise as many as fit, up to 100.
+// No file gives the number of users. Take the running notebooks, or else as many as fit, up to 100.
 void write_demand(Site& site, const Size& usual) {
   Draft& draft = site.draft;
   const models::Scenario scenario = draft.load().scenario;
@@ -278,7 +278,7 @@ void write_demand(Site& site, const Size& usual) {
 void compose_services_alone(Site& site) {
   choose_cluster(site, {});
   Pools pools(site, {});
-  if (!site.quotas.empty()) site.skipped["ResourceQuota|only notebooks are held to a quota"] = site.quotas.size();
+  if (!site.quotas.empty()) site.skip("ResourceQuota", "only notebooks are held to a quota", site.quotas.size());
   write_services(site, pools);
   pools.write({.place = site.autoscalers.front().place});
 }

@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include "analysis/import/site.hpp"
-#include "analysis/recording/file.hpp"
-#include "analysis/recording/objects.hpp"
+#include "io/archive.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis {
 namespace {
@@ -85,12 +85,13 @@ class Importer {
   void read(const std::string& path) {
     const std::string& name = paths_.emplace_back(path == "-" ? "/dev/stdin" : path);
     const std::string& shown = names_.emplace_back(unique_name(short_name(name), taken_));
-    bool used = false;
-    const auto visit = [&](const io::Node& object) { used = read_object(object, shown) || used; };
-    const std::string text = recording::File(name, name, "").text();
+    const kubernetes::InputFile& file = files_.emplace_back(kubernetes::InputFile{name, shown});
+    std::string text = io::read_inflated(name, name);
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);  // a byte order mark
     if (text.starts_with("Name: "))
       throw io::InputError(name + ": is from `kubectl describe`; use `kubectl get -o yaml`");
-    with_full_paths([&] { recording::visit_objects(text, name, visit); });
+    bool used = false;
+    kubernetes::visit_objects(text, name, [&](const io::Node& object) { used |= read_object(object, file); });
     if (!used) site_.draft.leave_out(shown + ": holds no JupyterHub values, and no object that import reads.");
     any_used_ |= used;
   }
@@ -109,62 +110,46 @@ class Importer {
                         "on its own",
                         values_.place(), site_.platform));
       }
-      with_full_paths([&] { read_chart_values(values_, wrapper_, site_); });
+      read_chart_values(values_, wrapper_, site_);
     }
     compose(site_);
-    for (const auto& [what, count] : site_.skipped) {
-      const auto parts = io::split(what, '|');
-      site_.draft.leave_out(fmt::format("{}: {}.", counted(count, parts.front()), parts.back()));
-    }
+    for (const auto& [what, count] : site_.skipped)
+      site_.draft.leave_out(fmt::format("{}: {}.", counted(count, what.first), what.second));
     const std::string text = site_.draft.text(fmt::format("Imported from {}.", fmt::join(names_, ", ")));
     return {without_users_files(text), site_.draft.load().warnings()};
   }
 
  private:
-  bool read_object(const io::Node& object, const std::string& file) {
-    const std::string kind = recording::kind_of(object);
+  bool read_object(const io::Node& object, const kubernetes::InputFile& file) {
+    const std::string kind = kubernetes::kind_of(object);
     const io::Node& metadata = object["metadata"];
     if (const auto reader = readers.find(kind); reader != readers.end()) {
       // Lists saved at different times, or of overlapping namespaces, hold an object twice.
       const std::string& name = metadata["name"].text;
-      if (!name.empty() && !seen_.insert(fmt::format("{} {} {}", kind, metadata["namespace"].text, name)).second) {
-        ++site_.skipped[kind + "|a repeat of one that came earlier"];
+      if (!name.empty() && !seen_.insert({kind, {metadata["namespace"].text, name}}).second) {
+        site_.skip(kind, "a repeat of one that came earlier");
         return true;
       }
       site_.latest_date = std::max(site_.latest_date, metadata["creationTimestamp"].text);
-      reader->second(Setting(file, object), site_);
+      reader->second(Setting(object, &file), site_);
       return true;
     }
     if (object.find("sops") != nullptr) {
-      ++site_.skipped["encrypted document|decrypt it first if it holds sizes or limits"];
+      site_.skip("encrypted document", "decrypt it first if it holds sizes or limits");
       return false;
     }
     if (find_chart(object, nullptr).signs == 0) {
-      if (!kind.empty()) ++site_.skipped["object|of a kind that import does not read"];
+      if (!kind.empty()) site_.skip("object", "of a kind that import does not read");
       return false;
     }
     const Chart chart = find_chart(documents_.emplace_back(object), nullptr);
-    values_ = Setting(file, *chart.values).over(values_);
-    if (chart.wrapper != nullptr) wrapper_ = Setting(file, *chart.wrapper).over(wrapper_);
+    values_ = Setting(*chart.values, &file).over(values_);
+    if (chart.wrapper != nullptr) wrapper_ = Setting(*chart.wrapper, &file).over(wrapper_);
     collect_user_names(object, site_.user_names);
     return true;
   }
 
-  // The scenario names a file briefly, but an error should lead to it.
-  template <class Read>
-  void with_full_paths(Read read) const {
-    try {
-      read();
-    } catch (const io::InputError& error) {
-      const std::string message = error.what();
-      for (size_t i = 0; i < names_.size(); ++i) {
-        if (message.starts_with(names_[i] + ':')) throw io::InputError(paths_[i] + message.substr(names_[i].size()));
-      }
-      throw;
-    }
-  }
-
-  // Who the users are is known only once every file is read.
+  // Redacts file names that contain a user's name. This runs last, since any file may name more users.
   std::string without_users_files(const std::string& text) const {
     std::string out;
     for (const std::string& line : io::split(io::trim(text), '\n')) {
@@ -172,7 +157,7 @@ class Importer {
       std::string remark = line.substr(comment);
       for (const std::string& name : names_) {
         if (remark.find(name) != std::string::npos && site_.names_a_user(name))
-          remark = recording::without_word(remark, name);
+          remark = kubernetes::without_word(remark, name);
       }
       out += line.substr(0, comment) + remark + '\n';
     }
@@ -180,12 +165,13 @@ class Importer {
   }
 
   Site site_;
-  // Settings point into these.
-  std::deque<std::string> paths_;
-  std::deque<std::string> names_;
+  std::vector<std::string> paths_;
+  std::vector<std::string> names_;
+  // Settings point into these two.
+  std::deque<kubernetes::InputFile> files_;
   std::deque<io::Node> documents_;
   std::set<std::string> taken_;
-  std::set<std::string> seen_;
+  std::set<std::pair<std::string, ObjectName>> seen_;  // with their kinds
   Setting values_;
   Setting wrapper_;
   bool any_used_ = false;

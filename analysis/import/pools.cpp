@@ -88,7 +88,7 @@ io::Node machine_of(const Pool& pool) {
   return map;
 }
 
-// The most that any of its nodes carries.
+// The largest requests of system pods on any of the pool's nodes.
 std::optional<Resources> system_of(const Pool& pool, const Site& site) {
   std::optional<Resources> most;
   for (const std::string& node : site.has_system_pods ? pool.nodes : std::vector<std::string>{}) {
@@ -108,7 +108,7 @@ bool is_for_users(const Pool& pool) {
   return !pool.taints.empty() || first_label(pool.labels, {"hub.jupyter.org/node-purpose"}) == "user";
 }
 
-// Keeps those that pass, unless none does. Gives how many went.
+// Removes the pools that fail the test and returns their number. If all would fail, removes none and returns nothing.
 template <class Test>
 std::optional<size_t> narrow(std::vector<const Pool*>& pools, Test passes) {
   if (std::ranges::none_of(pools, [&](const Pool* pool) { return passes(*pool); })) return std::nullopt;
@@ -136,7 +136,7 @@ Pools::Pools(Site& site, const std::vector<Size>& sizes) : site_(site), pools_(g
   }
 }
 
-// The scenario has one figure for all nodes: the least of any pool. What a pool has beyond it comes off its
+// A scenario has one system load for all nodes. Take the smallest; describe() subtracts a pool's excess from its
 // allocatable.
 void Pools::count_system_pods() {
   std::vector<Resources> loads;
@@ -183,14 +183,14 @@ io::Node Pools::describe(const Pool& pool) const {
 
 bool Pools::measure(Pool& pool) {
   if (machine_of(pool).children.empty()) {
-    ++site_.skipped["pool|the machine type is unknown; add `kubectl get nodes -o yaml` with one such node running"];
+    site_.skip("pool", "the machine type is unknown; add `kubectl get nodes -o yaml` with one such node running");
     return false;
   }
   try {
     pool.room = probe(site_.draft, describe(pool)).scenario.cluster.pools.front().room();
     return true;
   } catch (const io::InputError&) {
-    ++site_.skipped["pool|no room is left after the system's share, or the size is beyond the limits"];
+    site_.skip("pool", "no room is left after the system's share, or the size is beyond the limits");
     return false;
   }
 }

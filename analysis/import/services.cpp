@@ -87,17 +87,14 @@ void write_autoscaler(Site& site, const std::string& key, models::HpaSpec hpa) {
       "What each custom metric measures: a quantity going by its name, or else a value that stays at the target.");
 }
 
-std::string identity(const Setting& object, const std::string& name) {
-  return object["metadata"]["namespace"].text() + '/' + name;
+ObjectName identity(const Setting& object, const std::string& name) {
+  return {object["metadata"]["namespace"].text(), name};
 }
 
 }  // namespace
 
 void read_autoscaler(const Setting& object, Site& site) {
-  if (site.autoscalers.size() == most_services) {
-    ++site.skipped["HorizontalPodAutoscaler|beyond the first hundred"];
-    return;
-  }
+  if (site.autoscalers.size() == most_services) return site.skip("HorizontalPodAutoscaler", "beyond the first hundred");
   try {
     const models::HpaSpec spec = models::read_hpas({object.node()}).front();
     site.autoscalers.push_back({spec, identity(object, spec.target), object.place()});
@@ -146,7 +143,7 @@ void write_services(Site& site, Pools& pools) {
   }
   for (const auto& service : site.autoscalers) site.deployments.erase(service.target);
   if (!site.deployments.empty())
-    site.skipped["Deployment|scaled by no autoscaler among the files"] = site.deployments.size();
+    site.skip("Deployment", "scaled by no autoscaler among the files", site.deployments.size());
 }
 
 }  // namespace analysis::importing

@@ -3,10 +3,17 @@
 #include <set>
 
 #include "analysis/import/draft.hpp"
-#include "analysis/import/pod_spec.hpp"
+#include "kubernetes/pod_spec.hpp"
 #include "models/replicas/hpa_rules.hpp"
 
 namespace analysis::importing {
+
+using kubernetes::Constraints, kubernetes::Labels, kubernetes::Setting, kubernetes::Taint;
+using kubernetes::first_label, kubernetes::instance_type, kubernetes::larger;
+inline constexpr auto read_resources = kubernetes::read_resources<models::ContainerResources>;
+inline constexpr auto pod_requests = kubernetes::pod_requests<models::ContainerResources, models::Resources>;
+
+using ObjectName = std::pair<std::string, std::string>;  // namespace and name
 
 // A kind of pod that users get: a profile, a size of the dashboard, or what running notebooks ask for.
 struct Size {
@@ -20,7 +27,7 @@ struct Size {
   std::vector<std::string> pools;  // where it runs, once that is decided
 };
 
-// Whether they ask for the same room in the same places, whatever their images.
+// Whether they have the same resources and constraints; the images may differ.
 bool same_pod(const Size& a, const Size& b);
 
 struct Placeholders {
@@ -31,7 +38,7 @@ struct Placeholders {
 
 struct Autoscaler {
   models::HpaSpec spec;
-  std::string target;  // NAMESPACE/NAME
+  ObjectName target;
   std::string place;
 };
 
@@ -89,7 +96,7 @@ struct Site {
   std::optional<Placeholders> placeholders;
 
   std::vector<Autoscaler> autoscalers;
-  std::map<std::string, Size> deployments;  // by NAMESPACE/NAME
+  std::map<ObjectName, Size> deployments;
 
   std::map<std::string, NamespaceQuota> quotas;  // by namespace
   std::set<std::string> notebook_namespaces;
@@ -100,16 +107,17 @@ struct Site {
   std::map<std::string, NodeLoad> load;  // by node
   bool has_system_pods = false;
 
-  std::map<std::string, size_t> skipped;  // by a noun and a reason, with | between them
+  std::map<std::pair<std::string, std::string>, size_t> skipped;  // counts, by noun and reason
   std::set<std::string> user_names;
 
+  void skip(const std::string& noun, const char* reason, size_t count = 1) { skipped[{noun, reason}] += count; }
   // Lower-case letters, digits and hyphens, so that it is plain text to YAML and one word to --set. Gives
   // `otherwise` for a name that holds a user's.
   std::string safe_name(const std::string& name, const std::string& otherwise) const;
   bool names_a_user(const std::string& text) const;
 };
 
-// The name, or with a number after it if it is taken. Takes it.
+// The name, numbered if `taken` already has it. Adds the result to `taken`.
 std::string unique_name(const std::string& name, std::set<std::string>& taken);
 
 // The readers, each for one kind of file or object.

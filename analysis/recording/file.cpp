@@ -1,7 +1,6 @@
 #include "analysis/recording/file.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -81,16 +80,6 @@ std::string without_user_names(std::string text) {
       at += prefix.size();
       text.replace(at, text.find_first_of("/\" ", at) - at, 1, '*');
     }
-  }
-  return text;
-}
-
-std::string without_word(std::string text, const std::string& word) {
-  const auto in_word = [&](size_t at) {
-    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
-  };
-  for (size_t at = 0; !word.empty() && (at = text.find(word, at)) != std::string::npos; ++at) {
-    if (!in_word(at - 1) && !in_word(at + word.size())) text.replace(at, word.size(), 1, '*');
   }
   return text;
 }

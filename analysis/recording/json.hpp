@@ -1,17 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <string>
-
-#include "io/document.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis::recording {
-
-// Throws the InputError for a text that does not parse.
-[[noreturn]] void not_json(const std::string& name);
-
-// Visits each JSON value of the text or, where one is a Kubernetes List, each of its items.
-void visit_json_objects(const std::string& text, const std::string& name,
-                        const std::function<void(const io::Node&)>& visit);
-
+using kubernetes::not_json;
 }  // namespace analysis::recording

@@ -8,7 +8,7 @@
 #include "io/csv.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
-#include "parameters/manifest.hpp"
+#include "kubernetes/setting.hpp"
 
 namespace models {
 namespace {
@@ -35,7 +35,7 @@ void declare(Section& section, Curve& curve) {
   section.custom("curve", Parameter::Kind::table, {"The value from each time into the run, as in {0s: 100, 10m: 400}."},
                  [&](const io::Node& node) {
                    for (const io::Node& point : node.children) {
-                     curve.points.push_back({{parse_value(point.key, Unit::seconds)}, quantity_of(point)});
+                     curve.points.push_back({{parse_value(point.key, Unit::seconds)}, kubernetes::quantity_of(point)});
                      if (curve.points.back().from.value < 0)
                        throw ValueError(fmt::format("{} is before the run starts; begin at 0s", point.key));
                    }

@@ -7,6 +7,8 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "kubernetes/objects.hpp"
+#include "kubernetes/setting.hpp"
 #include "parameters/manifest.hpp"
 
 namespace models {
@@ -33,7 +35,8 @@ void allow_keys(const io::Node& map, const Names& keys) {
 
 void set_goal(HpaMetric& metric, Target target, const io::Node& node) {
   metric.target = target;
-  metric.goal = target == Target::utilization ? whole_number_of(node, 1, 1'000'000) : thousandths(quantity_of(node));
+  metric.goal =
+      target == Target::utilization ? whole_number_of(node, 1, 1'000'000) : thousandths(kubernetes::quantity_of(node));
   if (metric.goal <= 0) refuse(node, fmt::format("{} must be at least 1m", node.key));
   if (target == Target::utilization && metric.type != HpaMetric::Type::resource)
     refuse(node, "only cpu and memory have a utilization; use AverageValue");
@@ -75,7 +78,7 @@ void read_rules(const io::Node& node, ScalingRules& rules) {
     rules.window = sim::seconds(whole_number_of(window, 0, 3600));
   if (const io::Node& select = node["selectPolicy"]; !select.is_null())
     rules.select = static_cast<ScalingRules::Select>(word_of(select, {"Max", "Min", "Disabled"}));
-  if (!node["tolerance"].is_null()) rules.tolerance = quantity_of(node["tolerance"]);
+  if (!node["tolerance"].is_null()) rules.tolerance = kubernetes::quantity_of(node["tolerance"]);
   if (!node["policies"].children.empty()) rules.policies.clear();
   for (const io::Node& policy : node["policies"].children) {
     rules.policies.push_back({word_of(required(policy, "type"), {"Pods", "Percent"}) == 1,
@@ -130,14 +133,14 @@ HpaSpec read_spec(const io::Node& spec, const io::Node& metadata) {
 
 std::vector<HpaSpec> read_hpas(const std::vector<io::Node>& documents) {
   std::vector<HpaSpec> hpas;
-  for (const io::Node& document : documents) {
-    if (document["kind"].text == "HorizontalPodAutoscaler") {
-      hpas.push_back(read_spec(required(document, "spec"), document["metadata"]));
-    } else if (!document["maxReplicas"].is_null()) {
-      hpas.push_back(read_spec(document, {}));
+  const auto read = [&](const io::Node& object) {
+    if (object["kind"].text == "HorizontalPodAutoscaler") {
+      hpas.push_back(read_spec(required(object, "spec"), object["metadata"]));
+    } else if (!object["maxReplicas"].is_null()) {
+      hpas.push_back(read_spec(object, {}));
     }
-    for (HpaSpec& item : read_hpas(document["items"].children)) hpas.push_back(std::move(item));
-  }
+  };
+  for (const io::Node& document : documents) kubernetes::visit_items(document, read);
   return hpas;
 }
 

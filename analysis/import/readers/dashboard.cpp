@@ -22,16 +22,14 @@ void read_dashboard_config(const Setting& object, Site& site) {
 void read_hardware_profile(const Setting& object, Site& site) {
   site.platform = "openshift-ai";
   const Setting spec = object["spec"];
-  if (spec["enabled"].flag() == false || object["metadata"]["annotations"]["opendatahub.io/disabled"].flag() == true) {
-    ++site.skipped["hardware profile|disabled"];
-    return;
-  }
+  if (spec["enabled"].flag() == false || object["metadata"]["annotations"]["opendatahub.io/disabled"].flag() == true)
+    return site.skip("hardware profile", "disabled");
   Size size{.place = object.place()};
   for (const Setting& resource : spec["identifiers"].items()) {
     const Setting amount = resource["defaultCount"];
     if (resource["identifier"].text() == "cpu") size.resources.cpu_request = amount.cores();
     if (resource["identifier"].text() == "memory") size.resources.memory_request = amount.kubernetes_bytes();
-    if (resource["resourceType"].text() == "Accelerator" || resource["identifier"].text().ends_with("/gpu")) {
+    if (resource["resourceType"].text() == "Accelerator" || kubernetes::is_gpu(resource["identifier"].text())) {
       size.resources.gpus = amount.count();
     }
   }

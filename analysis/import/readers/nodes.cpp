@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "analysis/import/site.hpp"
-#include "analysis/recording/objects.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis::importing {
 namespace {
@@ -115,7 +115,7 @@ void read_node(const Setting& object, Site& site) {
   }
   read_images(status, node);
   if (site.cluster.empty() || site.cluster == "kubernetes") site.cluster = distribution_of(object, labels);
-  if (recording::is_control_plane(object["metadata"].node())) {
+  if (kubernetes::is_control_plane(object["metadata"].node())) {
     site.control_plane.push_back(node);
     if (!node.taints.empty()) return;
     node.group = "control-plane";
@@ -123,7 +123,7 @@ void read_node(const Setting& object, Site& site) {
   if (takes_pods(object)) {
     site.nodes.push_back(std::move(node));
   } else {
-    ++site.skipped["node|cordoned or not ready"];
+    site.skip("node", "cordoned or not ready");
   }
 }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "analysis/import/site.hpp"
-#include "analysis/recording/objects.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis::importing {
 namespace {
@@ -59,19 +59,19 @@ void read_pod(const Setting& object, Site& site) {
   const Setting spec = object["spec"];
   const std::string phase = object["status"]["phase"].text();
   const std::string component = metadata["labels"]["component"].text();
-  const bool notebook = recording::is_marked_as_users(metadata.node()) && recording::could_be_users(metadata.node()) &&
-                        !component.starts_with("dask");
+  const bool notebook = kubernetes::is_marked_as_users(metadata.node()) &&
+                        kubernetes::could_be_users(metadata.node()) && !component.starts_with("dask");
   if (notebook) {
-    site.user_names.insert(recording::pod_owner(metadata.node()));
+    site.user_names.insert(kubernetes::pod_owner(metadata.node()));
     site.notebook_namespaces.insert(metadata["namespace"].text());
   }
   if (phase == "Succeeded" || phase == "Failed") {
-    ++site.skipped["pod|finished"];
+    site.skip("pod", "finished");
   } else if (notebook) {
     if (site.platform.empty()) site.platform = platform_of(metadata);
     count_in(site.running, size_of(spec, object));
   } else if (component == "user-placeholder" || component.ends_with("image-puller")) {
-    ++site.skipped["placeholder or image-puller pod|the chart's values describe them"];
+    site.skip("placeholder or image-puller pod", "the chart's values describe them");
   } else if (spec["nodeName"].filled()) {
     const bool system = std::ranges::any_of(metadata["ownerReferences"].items(), [](const Setting& owner) {
       return owner["kind"].text() == "DaemonSet" || owner["kind"].text() == "Node";
@@ -82,19 +82,16 @@ void read_pod(const Setting& object, Site& site) {
     const std::string space = metadata["namespace"].text();
     site.has_system_pods |= system && (space == "kube-system" || space.starts_with("openshift-"));
   } else {
-    ++site.skipped["pod|not a notebook, and on no node"];
+    site.skip("pod", "not a notebook, and on no node");
   }
 }
 
 void read_notebook(const Setting& object, Site& site) {
   const Setting metadata = object["metadata"];
-  site.user_names.insert(recording::pod_owner(metadata.node()));
+  site.user_names.insert(kubernetes::pod_owner(metadata.node()));
   site.notebook_namespaces.insert(metadata["namespace"].text());
   if (site.platform.empty()) site.platform = platform_of(metadata) == "openshift-ai" ? "openshift-ai" : "kubeflow";
-  if (metadata["annotations"]["kubeflow-resource-stopped"].given()) {
-    ++site.skipped["Notebook|stopped"];
-    return;
-  }
+  if (metadata["annotations"]["kubeflow-resource-stopped"].given()) return site.skip("Notebook", "stopped");
   Size size = size_of(object["spec"]["template"]["spec"], object);
   if (size.others->fits_in({})) size.others.reset();  // a webhook adds the proxy to the pod
   count_in(site.declared, size);

@@ -70,13 +70,13 @@ class Spawner {
 
  private:
   models::ContainerResources resources() const {
-    // KubeSpawner leaves out an amount of zero.
-    const auto stated = [](auto amount) { return amount && amount->value > 0 ? amount : std::nullopt; };
-    return {stated(trait("cpu_guarantee", user_["cpu"]["guarantee"]).cores()),
-            has_default_guarantee() ? sim::gibibytes(1)
-                                    : stated(trait("mem_guarantee", user_["memory"]["guarantee"]).jupyterhub_bytes()),
-            stated(trait("cpu_limit", user_["cpu"]["limit"]).cores()),
-            stated(trait("mem_limit", user_["memory"]["limit"]).jupyterhub_bytes()), gpus()};
+    using kubernetes::unless_zero;
+    return {unless_zero(trait("cpu_guarantee", user_["cpu"]["guarantee"]).cores()),
+            has_default_guarantee()
+                ? sim::gibibytes(1)
+                : unless_zero(trait("mem_guarantee", user_["memory"]["guarantee"]).jupyterhub_bytes()),
+            unless_zero(trait("cpu_limit", user_["cpu"]["limit"]).cores()),
+            unless_zero(trait("mem_limit", user_["memory"]["limit"]).jupyterhub_bytes()), gpus()};
   }
 
   std::string image() const {

@@ -25,10 +25,8 @@ void read_quota(const Setting& object, Site& site) {
   const auto covers_notebooks = [](const Setting& scope) {
     return scope.text() == "NotTerminating" || scope.text() == "NotBestEffort";
   };
-  if (spec["scopeSelector"].filled() || !std::ranges::all_of(spec["scopes"].items(), covers_notebooks)) {
-    ++site.skipped["ResourceQuota|limited to a scope that notebooks may not be in"];
-    return;
-  }
+  if (spec["scopeSelector"].filled() || !std::ranges::all_of(spec["scopes"].items(), covers_notebooks))
+    return site.skip("ResourceQuota", "limited to a scope that notebooks may not be in");
   const std::string space = object["metadata"]["namespace"].text();
   models::Quota quota = site.quotas.contains(space) ? site.quotas.at(space).quota : models::Quota{};
   models::ContainerResources& amounts = quota.amounts;
@@ -44,7 +42,7 @@ void read_quota(const Setting& object, Site& site) {
     } else if (key.starts_with("requests.") && key.ends_with("/gpu")) {
       tighten(amounts.gpus, value.count());
     } else {
-      ++site.skipped["limit|of a ResourceQuota, on something other than pods, CPU, memory or GPUs"];
+      site.skip("limit", "of a ResourceQuota, on something other than pods, CPU, memory or GPUs");
     }
   }
   if (!quota.empty()) site.quotas[space] = {quota, object.place()};
@@ -58,7 +56,7 @@ void write_quota(Site& site) {
     const bool elsewhere =
         !space.empty() && !site.notebook_namespaces.empty() && !site.notebook_namespaces.contains(space);
     if (system || elsewhere) {
-      ++site.skipped["ResourceQuota|of a namespace that has no notebooks"];
+      site.skip("ResourceQuota", "of a namespace that has no notebooks");
       continue;
     }
     alike[io::to_flow_yaml(written(found.quota))].push_back(&found);
@@ -68,7 +66,7 @@ void write_quota(Site& site) {
   const auto& usual =
       std::ranges::max_element(alike, {}, [](const auto& entry) { return entry.second.size(); })->second;
   if (used > usual.size())
-    site.skipped["ResourceQuota|unlike the most common one, which stands for all"] += used - usual.size();
+    site.skip("ResourceQuota", "unlike the most common one, which stands for all", used - usual.size());
 
   // Kubeflow gives each user a namespace, and a hub keeps all its users in one.
   const bool each = site.platform == "kubeflow" ||

@@ -2,7 +2,7 @@
 #include "analysis/recording/readers/csv_header.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/csv.hpp"
-#include "io/document.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -11,15 +11,11 @@ constexpr const char* kind_of_hpa = "HorizontalPodAutoscaler";
 
 Outcome read_autoscalers(const File& file, Findings& findings) {
   bool any = false;
-  const auto take = [&](const io::Node& object) {
+  kubernetes::visit_objects(file.text(), file.shown(), [&](const io::Node& object) {
     if (object["kind"].text != kind_of_hpa) return;
     findings.recording.autoscalers[object["spec"]["scaleTargetRef"]["name"].text].manifest = io::to_yaml(object);
     any = true;
-  };
-  for (const io::Node& document : io::parse_yaml_documents(file.text(), file.shown())) {
-    take(document);
-    std::ranges::for_each(document["items"].children, take);
-  }
+  });
   return any ? took("each autoscaler's rules") : passed_over("no HorizontalPodAutoscaler");
 }
 

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "analysis/recording/objects.hpp"
 #include "analysis/recording/reader.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -49,8 +49,8 @@ std::optional<sim::Time> time_of(const io::Node& node, const File& file) {
 bool add_pod(const io::Node& pod, const File& file, Findings& findings) {
   const io::Node& metadata = pod["metadata"];
   const auto created = time_of(metadata["creationTimestamp"], file);
-  const bool marked = is_marked_as_users(metadata);
-  if (!created || findings.exact_pods || !(marked || could_be_users(metadata))) return false;
+  const bool marked = kubernetes::is_marked_as_users(metadata);
+  if (!created || findings.exact_pods || !(marked || kubernetes::could_be_users(metadata))) return false;
   RecordedPod recorded{.created = *created, .resolution = sim::seconds(1)};
   for (const io::Node& condition : pod["status"]["conditions"].children) {
     if (condition["status"].text != "True") continue;
@@ -69,14 +69,14 @@ bool add_pod(const io::Node& pod, const File& file, Findings& findings) {
   }
   const std::string key =
       metadata["uid"].is_scalar() ? metadata["uid"].text : metadata["namespace"].text + '/' + metadata["name"].text;
-  // Of two snapshots of a pod, the one in which it is ready says more.
+  // If a pod is in two snapshots, keep the one in which it is ready.
   if (!findings.pods.contains(key) || !findings.pods.at(key).recorded.ready)
-    findings.pods[key] = {pod_owner(metadata), marked, recorded};
+    findings.pods[key] = {kubernetes::pod_owner(metadata), marked, recorded};
   return true;
 }
 
 bool add_node(const io::Node& node, Findings& findings) {
-  if (!is_control_plane(node["metadata"])) return false;
+  if (!kubernetes::is_control_plane(node["metadata"])) return false;
   Findings::Node& found = findings.control_plane_nodes[node["metadata"]["name"].text];
   found.addresses.insert(node["metadata"]["name"].text);
   for (const io::Node& address : node["status"]["addresses"].children) found.addresses.insert(address["address"].text);
@@ -99,7 +99,7 @@ Outcome read_objects(const File& file, Findings& findings) {
   }
   std::set<std::string> taken;
   const auto visit = [&](const io::Node& object) {
-    const std::string kind = kind_of(object);
+    const std::string kind = kubernetes::kind_of(object);
     const io::Node& about = object["involvedObject"].is_map() ? object["involvedObject"] : object["regarding"];
     if (about.is_map()) {
       const io::Node& message = object["message"].is_scalar() ? object["message"] : object["note"];
@@ -110,7 +110,7 @@ Outcome read_objects(const File& file, Findings& findings) {
       if (add_node(object, findings)) taken.insert("the control-plane nodes and their cores");
     }
   };
-  visit_objects(text, file.shown(), visit);
+  kubernetes::visit_objects(text, file.shown(), visit);
   if (text.find("kind") == std::string::npos && text.find("items") == std::string::npos && taken.empty()) {
     throw io::InputError(file.shown() + ": cut short, or not the output of `kubectl get -o yaml`; save it again");
   }

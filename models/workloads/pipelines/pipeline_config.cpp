@@ -18,7 +18,7 @@ struct GivenStep {
   std::optional<int> retries;
 };
 
-// One step's keys have no defaults: step.work holds those of every step, and keeps what is not given.
+// Only each_step has defaults. A named step starts with each_step's values in step.work, and overrides some.
 void declare_step(Section& section, GivenStep& step, const PodChoices& choices, bool with_defaults) {
   const auto declare_key = [&](const char* key, Parameter::Kind kind, Unit unit, const char* help, const char* fallback,
                                const std::function<void(const sim::Shape&)>& set) {
@@ -59,18 +59,25 @@ std::vector<GraphStep> graph_of(const std::vector<GivenStep>& given) {
   return steps;
 }
 
-// The step's own keys win over the manifest, and that over each_step.
+// Precedence: the step's own keys, then the manifest, then each_step.
 std::pair<PodConfig, StepWork> resolve(const GraphStep& step, const GivenStep& usual,
                                        const std::vector<GivenStep>& given, const PodChoices& choices) {
-  PodConfig listed{{}, step.resources, step.placement};
+  PodConfig listed{{}, step.resources};
+  listed.placement.node_selector.assign(step.constraints.selector.begin(), step.constraints.selector.end());
   if (const auto image = std::ranges::find(choices.images, step.image, &ImageConfig::name);
       image != choices.images.end())
     listed.container.image = image - choices.images.begin();
+  listed = listed.over(usual.pod);
+  if (!step.constraints.tolerations.empty()) listed.placement.tolerations.clear();
+  for (const PoolConfig& pool : choices.pools) {
+    std::ranges::copy_if(pool.taints, std::back_inserter(listed.placement.tolerations),
+                         [&](const std::string& taint) { return step.constraints.tolerates_key(taint); });
+  }
   const auto found = std::ranges::find(given, step.name, &GivenStep::name);
   const GivenStep own = found == given.end() ? GivenStep{.work = usual.work} : *found;
   StepWork work = own.work;
   work.retries = own.retries.value_or(step.retries.value_or(usual.retries.value_or(0)));
-  return {own.pod.over(listed.over(usual.pod)), work};
+  return {own.pod.over(listed), work};
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 namespace models {
 namespace {
 
+using kubernetes::Setting;
 using Ends = std::vector<size_t>;  // the steps that whatever comes next must wait for
 
 void merge(Ends& ends, const Ends& more) {
@@ -76,15 +77,9 @@ class GraphReader {
     refuse_open_loop(text);
   }
 
-  static void read_placement(const io::Node& labels, const io::Node& tolerations, Placement& placement) {
-    if (!labels.children.empty()) placement.node_selector.clear();
-    for (const io::Node& label : labels.children) placement.node_selector.emplace_back(label.key, label.text);
-    for (const io::Node& toleration : tolerations.children) placement.tolerations.push_back(toleration["key"].text);
-  }
-
   template <class Quantity>
   static void read_amount(const io::Node& node, std::optional<Quantity>& target, double factor = 1) {
-    if (!node.is_null()) target = Quantity{quantity_of(node) * factor};
+    if (!node.is_null()) target = Quantity{kubernetes::quantity_of(node) * factor};
   }
 
  private:
@@ -147,15 +142,12 @@ class ArgoReader final : public GraphReader {
     if (container.is_null() && body["resource"].is_null())
       refuse(body, "only container, script, resource, dag and steps templates are modelled; replace this one");
     GraphStep step{name.empty() ? body["name"].text : name, std::move(after), false, container["image"].text};
-    const io::Node& resources = container["resources"];
-    read_amount(resources["requests"]["cpu"], step.resources.cpu_request);
-    read_amount(resources["requests"]["memory"], step.resources.memory_request);
-    read_amount(resources["limits"]["cpu"], step.resources.cpu_limit);
-    read_amount(resources["limits"]["memory"], step.resources.memory_limit);
-    if (const io::Node& gpus = resources["limits"]["nvidia.com/gpu"]; !gpus.is_null())
-      step.resources.gpus = whole_number_of(gpus, 0, 64);
+    step.resources = kubernetes::read_resources<ContainerResources>(Setting(container["resources"]));
+    // Argo's addSchedulingConstraints: a template's selector or tolerations replace the workflow's.
+    const auto effective = [&](const char* key) { return Setting((body[key].children.empty() ? spec_ : body)[key]); };
+    step.constraints.selector = kubernetes::read_labels(effective("nodeSelector"));
+    step.constraints.add_tolerations(effective("tolerations"));
     for (const io::Node* level : {&spec_, &body}) {
-      read_placement((*level)["nodeSelector"], (*level)["tolerations"], step.placement);
       if (const io::Node& limit = (*level)["retryStrategy"]["limit"]; !limit.is_null())
         step.retries = whole_number_of(limit, 0, 100);
     }
@@ -210,7 +202,8 @@ class CompiledReader final : public GraphReader {
     if (const io::Node& limit = task["retryPolicy"]["maxRetryCount"]; !limit.is_null())
       step.retries = whole_number_of(limit, 0, 100);
     const io::Node& extras = platform_["platforms"]["kubernetes"]["deploymentSpec"]["executors"][label];
-    read_placement(extras["nodeSelector"]["labels"], extras["tolerations"], step.placement);
+    step.constraints.selector = kubernetes::read_labels(Setting(extras["nodeSelector"]["labels"]));
+    step.constraints.add_tolerations(Setting(extras["tolerations"]));
     return add_step(std::move(step));
   }
 

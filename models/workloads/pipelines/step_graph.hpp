@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kubernetes/pod_spec.hpp"
 #include "models/cluster/pod.hpp"
 
 namespace models {
@@ -13,7 +14,7 @@ struct GraphStep {
   bool driver = false;
   std::string image;
   ContainerResources resources;
-  Placement placement;
+  kubernetes::Constraints constraints;
   std::optional<int> retries;
 };
 
@@ -23,7 +24,7 @@ struct StepGraph {
   std::optional<int> parallelism;
 };
 
-// An order in which each comes after those that it names. Throws ValueError for a cycle or an unknown name.
+// A topological order of the steps. Throws ValueError for a cycle or an unknown name.
 std::vector<size_t> dependency_order(const Names& names, const std::vector<Names>& after);
 // With a driver before the whole graph and before each step.
 std::vector<GraphStep> with_drivers(const std::vector<GraphStep>& steps);

@@ -171,7 +171,25 @@ TEST_CASE("Pipelines: a compiled v2 pipeline has a driver for each nested graph"
   const models::StepGraph graph = models::read_step_graph(io::parse_yaml_documents(compiled, "p.yaml"));
   CHECK(with_drivers(graph.steps).size() == 1 + 5 + 3);
   CHECK(graph.steps[0].resources.memory_limit->value == 4e9);
-  CHECK(graph.steps[0].placement.node_selector.at(0).second == "ssd");
+  CHECK(graph.steps[0].constraints.selector.at("disk") == "ssd");
+}
+
+TEST_CASE("Pipelines: a step's GPUs and tolerations follow the rules of Kubernetes and Argo") {
+  const auto pod_of = [](const std::string& workflow, const std::string& step) {
+    const auto study = test::study(diamond, {"cluster.pools.tainted={cpu: 8, memory: 8Gi, min: 1, taints: [gpu]}",
+                                             "pipelines.q={count: 1, inline: {entrypoint: a, tolerations: [" +
+                                                 workflow + "], templates: [{name: a, " + step + "}]}}"});
+    return study.scenario.workloads.pipelines.at(1).steps.at(0).pod;
+  };
+  const auto tolerated = [&](const std::string& workflow, const std::string& own) {
+    return static_cast<bool>(pod_of(workflow, "container: {}, tolerations: [" + own + "]").allowed_pools.at(1));
+  };
+  CHECK(pod_of("", "container: {resources: {limits: {amd.com/gpu: 2}}}").requests[models::Resource::gpus] == 2);
+  CHECK(tolerated("", "{operator: Exists}"));
+  CHECK(tolerated("{key: gpu, value: a100, effect: NoSchedule}", ""));
+  CHECK_FALSE(tolerated("", "{key: other, operator: Exists}"));
+  CHECK_FALSE(tolerated("", "{key: gpu, operator: Exists, effect: PreferNoSchedule}"));
+  CHECK_FALSE(tolerated("{key: gpu}", "{key: other}"));  // the template's list replaces the workflow's
 }
 
 TEST_CASE("Pipelines: a graph of unknown size, or with a cycle, is refused") {

@@ -1,4 +1,4 @@
-#include "analysis/import/setting.hpp"
+#include "kubernetes/setting.hpp"
 
 #include <cmath>
 #include <set>
@@ -7,33 +7,53 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "parameters/values.hpp"
+#include "parameters/manifest.hpp"
 
-namespace analysis::importing {
+namespace kubernetes {
 namespace {
 
 using models::Unit;
 
-// The message leaves the value out: what stands where a number should may be a secret.
+std::optional<double> parse_quantity(const std::string& text, Unit unit) {
+  // The API server rewrites 2000 as 2k, whatever the resource.
+  if (const auto plain = io::to_number(text.ends_with('k') ? text.substr(0, text.size() - 1) + "e3" : text))
+    return plain;
+  try {
+    return models::parse_value(text, unit);
+  } catch (const models::ValueError&) {
+    return std::nullopt;
+  }
+}
+
+// Any quantity may be in thousandths, like CPU: the API server rewrites 1.1Gi as 1181116006400m.
+Unit suffixes_for(const std::string& text) { return text.ends_with('m') ? Unit::cores : Unit::bytes; }
+
+// Errors do not quote the value, because it may be a misplaced secret.
 std::optional<double> amount(const Setting& setting, const std::string& text, Unit unit, double most,
                              std::string_view wanted) {
   if (!setting.given()) return std::nullopt;
-  // The API server writes 2000 back as 2k, of whatever it is.
-  std::optional<double> value = io::to_number(text.ends_with('k') ? text.substr(0, text.size() - 1) + "e3" : text);
-  try {
-    if (!value) value = models::parse_value(text, unit);
-  } catch (const models::ValueError&) {
-    setting.fail(fmt::format("needs {}", wanted));
-  }
+  const auto value = parse_quantity(text, unit);
+  if (!value) setting.fail(fmt::format("needs {}", wanted));
   if (*value < 0 || *value > most) setting.fail(fmt::format("is negative or far too large; it needs {}", wanted));
   return value;
 }
 
-std::optional<double> bytes(const Setting& setting, const std::string& text) {
-  return amount(setting, text, Unit::bytes, 0x1p47, "a size such as 4G or a number of bytes");
+std::optional<double> bytes(const Setting& setting, const std::string& text, Unit unit) {
+  return amount(setting, text, unit, 0x1p47, "a size such as 4G or a number of bytes");
+}
+
+std::string located(const std::string& file, const io::Node& node) {
+  return node.line == 0 ? file : fmt::format("{}:{}", file, node.line);
 }
 
 }  // namespace
+
+double quantity_of(const io::Node& node) {
+  const double value = parse_quantity(node.text, suffixes_for(node.text)).value_or(-1);
+  if (value >= 0 && value <= 1e14) return value;
+  models::refuse(node,
+                 fmt::format("{}: '{}' is not a quantity; write it like 800, 750m or 200Mi", node.key, node.text));
+}
 
 void Setting::push(Source source) {
   if (!source.node->is_map() || !node().is_map()) sources_.clear();
@@ -71,7 +91,7 @@ std::vector<Setting> Setting::items() const {
   std::vector<Setting> items;
   for (const std::string& key : keys()) items.push_back((*this)[key]);
   if (!node().is_list()) return items;
-  for (const io::Node& item : node().children) items.emplace_back(*sources_.back().file, item);
+  for (const io::Node& item : node().children) items.emplace_back(item, file());
   return items;
 }
 
@@ -80,13 +100,12 @@ const io::Node& Setting::node() const {
   return sources_.empty() ? absent : *sources_.back().node;
 }
 
-std::string Setting::place() const {
-  if (sources_.empty()) return "";
-  return node().line == 0 ? *sources_.back().file : fmt::format("{}:{}", *sources_.back().file, node().line);
-}
+std::string Setting::place() const { return file() == nullptr ? "" : located(file()->shown, node()); }
 
 void Setting::fail(std::string_view cause) const {
-  throw io::InputError(fmt::format("{}: {}{}{}", place(), node().key, node().key.empty() ? "" : ": ", cause));
+  const std::string message = fmt::format("{}{}{}", node().key, node().key.empty() ? "" : ": ", cause);
+  if (file() == nullptr) models::refuse(node(), message);
+  throw io::InputError(located(file()->path, node()) + ": " + message);
 }
 
 std::optional<bool> Setting::flag() const {
@@ -110,15 +129,14 @@ std::optional<sim::Cores> Setting::cores() const {
 }
 
 std::optional<sim::Bytes> Setting::kubernetes_bytes() const {
-  // The API server writes 1.1Gi back as 1181116006400m.
-  const auto value = bytes(*this, text().ends_with('m') ? text().substr(0, text().size() - 1) + "e-3" : text());
+  const auto value = bytes(*this, text(), suffixes_for(text()));
   return value ? std::optional(sim::Bytes{std::max(0.0, std::ceil(*value - 1e-4))}) : std::nullopt;
 }
 
 std::optional<sim::Bytes> Setting::jupyterhub_bytes() const {
   const bool prefixed = !text().empty() && std::string_view("KMGT").find(text().back()) != std::string_view::npos;
-  const auto value = bytes(*this, prefixed ? text() + 'i' : text());
+  const auto value = bytes(*this, prefixed ? text() + 'i' : text(), Unit::bytes);
   return value ? std::optional(sim::Bytes{std::floor(*value)}) : std::nullopt;
 }
 
-}  // namespace analysis::importing
+}  // namespace kubernetes

@@ -7,15 +7,23 @@
 #include "io/document.hpp"
 #include "sim/units.hpp"
 
-namespace analysis::importing {
+namespace kubernetes {
 
-// A place in the user's files, seen through layers that merge as Helm's values and KubeSpawner's overrides do: maps
-// key by key, anything else whole, and null removes. It points into the nodes and the file names that it was given.
-// The typed readers give nothing for an absent or null value, and throw io::InputError for a malformed one.
+// A quantity of zero or more, such as 800, 750m or 200Mi. Throws ValueError with the node's line.
+double quantity_of(const io::Node& node);
+
+struct InputFile {
+  std::string path;   // for errors
+  std::string shown;  // for place(), which ends up in output that may be shared
+};
+
+// A value in a manifest or in layered files, which merge as Helm's values and KubeSpawner's overrides do: maps key by
+// key, anything else whole, and null removes. It points into the nodes and files that it was given. The typed readers
+// give nothing for an absent or null value. For a malformed one they throw InputError, or ValueError without a file.
 class Setting {
  public:
   Setting() = default;
-  Setting(const std::string& file, const io::Node& node) : sources_{{&file, &node}} {}
+  explicit Setting(const io::Node& node, const InputFile* file = nullptr) : sources_{{file, &node}} {}
 
   Setting operator[](std::string_view key) const;
   Setting over(Setting base) const;
@@ -29,7 +37,7 @@ class Setting {
   std::vector<std::string> keys() const;
   // Of a list, or the values of a map.
   std::vector<Setting> items() const;
-  const io::Node& node() const;  // of the strongest layer
+  const io::Node& node() const;  // in the last layer that has it
   const std::string& text() const { return node().text; }
   std::string place() const;
 
@@ -44,13 +52,14 @@ class Setting {
 
  private:
   struct Source {
-    const std::string* file;
+    const InputFile* file;
     const io::Node* node;
   };
 
   void push(Source source);
+  const InputFile* file() const { return sources_.empty() ? nullptr : sources_.back().file; }
 
   std::vector<Source> sources_;
 };
 
-}  // namespace analysis::importing
+}  // namespace kubernetes

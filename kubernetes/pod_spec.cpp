@@ -1,10 +1,8 @@
-#include "analysis/import/pod_spec.hpp"
-
-#include <algorithm>
+#include "kubernetes/pod_spec.hpp"
 
 #include "io/text.hpp"
 
-namespace analysis::importing {
+namespace kubernetes {
 namespace {
 
 constexpr int most_gpus = 64;
@@ -23,43 +21,17 @@ bool holds(const Constraints::Requirement& requirement, const Labels& labels) {
 
 }  // namespace
 
+bool is_gpu(std::string_view resource) {
+  return resource.starts_with("nvidia.com/") || resource.ends_with("/gpu") || resource.starts_with("gpu.intel.com/") ||
+         resource == "habana.ai/gaudi";
+}
+
 std::optional<int> read_gpus(const Setting& amounts) {
   int gpus = 0;
   for (const std::string& name : amounts.keys()) {
-    // A MIG slice or a time-shared GPU counts as one.
-    const bool gpu = name.starts_with("nvidia.com/") || name.ends_with("/gpu") || name.starts_with("gpu.intel.com/") ||
-                     name == "habana.ai/gaudi";
-    if (gpu) gpus = std::min(gpus + amounts[name].count().value_or(0), most_gpus);
+    if (is_gpu(name)) gpus = std::min(gpus + amounts[name].count().value_or(0), most_gpus);
   }
   return gpus > 0 ? std::optional(gpus) : std::nullopt;
-}
-
-models::ContainerResources read_resources(const Setting& resources) {
-  const Setting requests = resources["requests"];
-  const Setting limits = resources["limits"];
-  models::ContainerResources read{requests["cpu"].cores(), requests["memory"].kubernetes_bytes(), limits["cpu"].cores(),
-                                  limits["memory"].kubernetes_bytes(), read_gpus(limits.over(requests))};
-  if (read.cpu_limit == sim::Cores{}) read.cpu_limit.reset();
-  if (read.memory_limit == sim::Bytes{}) read.memory_limit.reset();
-  return read;
-}
-
-models::Resources larger(models::Resources a, const models::Resources& b) {
-  for (const models::Resource resource : models::all_resources) a[resource] = std::max(a[resource], b[resource]);
-  return a;
-}
-
-// Kubernetes, pkg/api/v1/resource/helpers.go: an init container that restarts is a sidecar and keeps running.
-models::Resources pod_requests(models::Resources first, const Setting& containers, const Setting& init_containers) {
-  for (const Setting& container : containers.items()) first += read_resources(container["resources"]).requests();
-  models::Resources sidecars;
-  models::Resources at_start;
-  for (const Setting& container : init_containers.items()) {
-    const models::Resources own = read_resources(container["resources"]).requests();
-    at_start = larger(at_start, sidecars + own);
-    if (container["restartPolicy"].text() == "Always") sidecars += own;
-  }
-  return larger(first + sidecars, at_start);
 }
 
 Labels read_labels(const Setting& map) {
@@ -87,9 +59,9 @@ std::vector<Taint> read_taints(const Setting& taints) {
                                         : Taint{item.node().key, parts.size() > 1 ? parts.front() : "", parts.back()});
   }
   std::erase_if(read, [](const Taint& taint) {
-    const bool passing = taint.key.starts_with("node.kubernetes.io/") || taint.key.ends_with("ClusterAutoscaler") ||
-                         taint.key.starts_with("karpenter.sh/");
-    return passing || taint.effect == "PreferNoSchedule";
+    const bool temporary = taint.key.starts_with("node.kubernetes.io/") || taint.key.ends_with("ClusterAutoscaler") ||
+                           taint.key.starts_with("karpenter.sh/");
+    return temporary || taint.effect == "PreferNoSchedule";
   });
   std::ranges::sort(read);
   return read;
@@ -135,6 +107,12 @@ bool Constraints::tolerates(const Taint& taint) const {
   });
 }
 
+bool Constraints::tolerates_key(const std::string& key) const {
+  return std::ranges::any_of(tolerations, [&](const Toleration& own) {
+    return (own.taint.key.empty() ? own.any_value : own.taint.key == key) && own.taint.effect != "PreferNoSchedule";
+  });
+}
+
 Labels Constraints::wanted_labels() const {
   Labels labels = selector;
   for (const Requirement& wanted : terms.empty() ? std::vector<Requirement>{} : terms.front()) {
@@ -144,4 +122,4 @@ Labels Constraints::wanted_labels() const {
   return labels;
 }
 
-}  // namespace analysis::importing
+}  // namespace kubernetes

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "kubernetes/setting.hpp"
+
+namespace kubernetes {
+
+// A limit of zero means no limit, and KubeSpawner leaves out any amount of zero.
+auto unless_zero(const auto& amount) { return amount && amount->value > 0 ? amount : std::nullopt; }
+
+// Whether a resource name is a GPU of any maker. A MIG slice or a time-shared GPU counts as one.
+bool is_gpu(std::string_view resource);
+// The GPUs in a map of resource names; nothing for none.
+std::optional<int> read_gpus(const Setting& amounts);
+
+// A container's `resources`. Container and Amounts are ContainerResources and Resources of the layer above.
+template <class Container>
+Container read_resources(const Setting& resources) {
+  const Setting requests = resources["requests"];
+  const Setting limits = resources["limits"];
+  return {requests["cpu"].cores(), requests["memory"].kubernetes_bytes(), unless_zero(limits["cpu"].cores()),
+          unless_zero(limits["memory"].kubernetes_bytes()), read_gpus(limits.over(requests))};
+}
+
+template <class Amounts>
+Amounts larger(Amounts a, const Amounts& b) {
+  std::ranges::transform(a.amounts, b.amounts, a.amounts.begin(), std::ranges::max);
+  return a;
+}
+
+// What the scheduler sets aside for a pod with these containers, besides running ones that request `others`.
+// Kubernetes, pkg/api/v1/resource/helpers.go: an init container that restarts is a sidecar and keeps running.
+template <class Container, class Amounts>
+Amounts pod_requests(Amounts others, const Setting& containers, const Setting& init_containers) {
+  for (const Setting& one : containers.items()) others += read_resources<Container>(one["resources"]).requests();
+  Amounts sidecars;
+  Amounts at_start;
+  for (const Setting& one : init_containers.items()) {
+    const Amounts own = read_resources<Container>(one["resources"]).requests();
+    at_start = larger(at_start, sidecars + own);
+    if (one["restartPolicy"].text() == "Always") sidecars += own;
+  }
+  return larger(others + sidecars, at_start);
+}
+
+using Labels = std::map<std::string, std::string>;
+Labels read_labels(const Setting& map);
+// The value of the first of these labels that is there, or an empty text.
+std::string first_label(const Labels& labels, std::initializer_list<const char*> keys);
+std::string instance_type(const Labels& labels);
+
+struct Taint {
+  std::string key;
+  std::string value;
+  std::string effect;
+  auto operator<=>(const Taint&) const = default;
+};
+// The taints that keep pods off a healthy node, from a list or from eksctl's map of `value:Effect`.
+std::vector<Taint> read_taints(const Setting& taints);
+
+// Where a pod may run, by the rules of kube-scheduler's filters.
+struct Constraints {
+  struct Requirement {
+    std::string key;
+    std::string relation;
+    std::vector<std::string> values;
+    bool operator==(const Requirement&) const = default;
+  };
+  struct Toleration {
+    Taint taint;  // an empty key or effect matches any
+    bool any_value = false;
+    bool operator==(const Toleration&) const = default;
+  };
+
+  Labels selector;
+  std::vector<std::vector<Requirement>> terms;  // one of them must hold
+  std::vector<Toleration> tolerations;
+
+  void add_terms(const Setting& list);
+  void add_tolerations(const Setting& list);
+
+  bool selects(const Labels& labels) const;
+  bool tolerates(const Taint& taint) const;
+  // For a taint whose value and effect are unknown, except that it keeps pods off.
+  bool tolerates_key(const std::string& key) const;
+  // Labels for a node that it would select: the selector, and the In and Exists of the first term.
+  Labels wanted_labels() const;
+  bool operator==(const Constraints&) const = default;
+};
+Constraints read_constraints(const Setting& pod_spec);
+
+}  // namespace kubernetes
