@@ -58,8 +58,12 @@ set(embedded "chart.min.js=${CHART_JS}")
 foreach(file IN LISTS data_files)
   string(APPEND embedded "|${file}=${PROJECT_SOURCE_DIR}/${file}")
 endforeach()
-add_custom_command(OUTPUT embedded.cpp VERBATIM DEPENDS ${data_files} cmake/embed.cmake
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded.cpp "-DFILES=${embedded}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*pp parameters/*pp kubernetes/*pp models/*pp analysis/*pp configs/*)
+list(JOIN sources "\n" listed)
+file(CONFIGURE OUTPUT sources.txt CONTENT "${listed}")
+add_custom_command(OUTPUT embedded.cpp VERBATIM DEPENDS ${data_files} ${sources} cmake/embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded.cpp "-DFILES=${embedded}" -DSOURCES=sources.txt
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 # Each folder is compiled as one unit, which takes a third of the time: most of it goes on headers and the templates in
 # them. So names in anonymous namespaces must differ within a folder.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <string>
 #include <vector>
@@ -18,31 +19,43 @@ enum ExitStatus { fine = 0, failure = 1, bad_input = 2, objective_missed = 3 };
 // A name without a dash is positional. The targets must outlive the action: keep them in a shared_ptr that it holds.
 class Command {
  public:
-  class Option {
-   public:
-    explicit Option(CLI::Option* option) : option_(option) {}
-    Option required();
-    Option one_of(const std::vector<std::string>& choices);
-    Option between(double least, double most);
-    Option ending_in(const std::vector<std::string>& endings);
-    Option takes_several();  // `--from A B C` as well as `--from A --from B`
+  struct Option {
+    Option& required();
+    Option& one_of(const std::vector<std::string>& words);
+    Option& between(double least, double most);
+    Option& ending_in(const std::vector<std::string>& endings);
+    Option& takes_several();  // `--from A B C` as well as `--from A --from B`
+    // It cannot change the result, so words() leaves it out and equal results are saved as equal files.
+    Option& incidental();
 
-   private:
-    CLI::Option* option_;
+    CLI::Option* parsed;
+    std::vector<std::string> names;  // with their dashes; a positional argument has its bare name
+    bool takes_value;
+    std::vector<std::string> choices;
+    bool changes_result = true;
   };
 
-  explicit Command(CLI::App* app) : app_(app) {}
+  Command(CLI::App* app, const std::deque<Command>& commands);
 
   void describe(const std::string& summary, const std::string& example);
-  Option option(const std::string& name, std::string& target, const std::string& help);
-  Option option(const std::string& name, std::vector<std::string>& target, const std::string& help);
-  Option option(const std::string& name, int& target, const std::string& help);
-  Option option(const std::string& name, double& target, const std::string& help);
-  void flag(const std::string& name, bool& target, const std::string& help);
+  // A string, a list of strings, an int or a double.
+  template <class T>
+  Option& option(const std::string& key, T& target, const std::string& help);
+  void flag(const std::string& key, bool& target, const std::string& help);
 
+  // What it was given, from its name on, in a form that gives the same result again.
+  std::vector<std::string> words() const;
+  // The program's name and those words, quoted for a shell and without credentials.
+  std::string line() const;
+
+  const std::deque<Command>& all;
+  std::string name;
+  std::deque<Option> options;
   std::function<ExitStatus()> action;
 
  private:
+  Option& add(CLI::Option* option);
+
   CLI::App* app_;
 };
 
@@ -65,10 +78,10 @@ void define_size(Command& command);
 void define_sweep(Command& command);
 void define_validate(Command& command);
 
-// The words that the program was started with, after its name. Those that cannot change the result are left out, such
-// as --jobs, --format and --shard, so that saving them does not make equal results differ.
-const std::vector<std::string>& arguments_that_matter();
-// The program's name and those words, quoted for a shell.
-std::string command_line();
+// To standard output.
+void print(const std::string& text);
+// Lines for standard error. Users' text in them cannot control the terminal.
+void tell(const std::string& text);
+void warn(const std::string& text);
 
 }  // namespace cli

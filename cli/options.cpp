@@ -1,11 +1,13 @@
 #include "cli/options.hpp"
 
 #include <cstdio>
+#include <filesystem>
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "cli/progress.hpp"
+#include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
-#include "io/version.hpp"
 #include "sim/isolation.hpp"
 
 namespace cli {
@@ -29,7 +31,7 @@ models::Layers ScenarioOptions::layers() const {
 
 analysis::Study ScenarioOptions::load() const {
   analysis::Study study = analysis::Study::load(scenario, layers());
-  for (const std::string& warning : study.warnings()) warn(warning);
+  for (const std::string& warning : warnings_of(study)) warn(warning);
   return study;
 }
 
@@ -38,21 +40,33 @@ void add_run_options(Command& command, analysis::RunOptions& options) {
   options.progress = progress_on_terminal();
   command.option("--seed", options.seed, "The same seed gives the same result").between(0, INT32_MAX);
   command.option("--replications", options.replications, "Runs behind each interval").between(1, 10000);
-  command.option("--jobs", options.jobs, "Runs at once; does not change the result").between(1, 512);
+  command.option("--jobs", options.jobs, "Runs at once; does not change the result").between(1, 512).incidental();
 }
 
 void OutputOptions::add_to(Command& command, const std::vector<std::string>& formats) {
-  command.option("--format", format, "How to print the result").one_of(formats);
+  command.option("--format", format, "How to print the result").one_of(formats).incidental();
 }
 
 void OutputOptions::add_report_to(Command& command) {
   command.option("--report", report, "Also write a full report: FILE.html, which needs no network, or FILE.md")
-      .ending_in({".html", ".md"});
+      .ending_in({".html", ".md"})
+      .incidental();
 }
 
-analysis::Reproduction this_command() { return {command_line(), io::version()}; }
+void OutputOptions::check(const std::string& other_file) const {
+  for (const std::string& path : {report, other_file}) {
+    if (!path.empty()) io::check_writable(path);
+  }
+  const auto place = [](const std::string& path) { return weakly_canonical(std::filesystem::absolute(path)); };
+  if (!report.empty() && !other_file.empty() && place(report) == place(other_file))
+    throw io::InputError(report + ": is given for both -o and --report; choose two names");
+}
 
 void OutputOptions::deliver(const Answer& answer, const analysis::Reproduction& reproduction) const {
+  if (!report.empty()) {
+    const analysis::Document document = reproduction.added_to(answer.report ? answer.report() : answer.summary());
+    io::write_file(report, report.ends_with(".md") ? to_markdown(document) : to_html(document));
+  }
   if (format == "json") {
     cli::print(reproduction.added_to(answer.json()));
   } else if (format == "csv") {
@@ -60,9 +74,6 @@ void OutputOptions::deliver(const Answer& answer, const analysis::Reproduction& 
   } else {
     print(answer.summary());
   }
-  if (report.empty()) return;
-  const analysis::Document document = reproduction.added_to(answer.report ? answer.report() : answer.summary());
-  io::write_file(report, report.ends_with(".md") ? to_markdown(document) : to_html(document));
 }
 
 void OutputOptions::print(const analysis::Document& document) const {
@@ -76,8 +87,5 @@ std::vector<std::string> comma_separated(const std::vector<std::string>& values)
   }
   return items;
 }
-
-void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stdout); }
-void warn(const std::string& text) { std::fprintf(stderr, "warning: %s\n", text.c_str()); }
 
 }  // namespace cli

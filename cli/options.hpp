@@ -22,8 +22,6 @@ struct ScenarioOptions {
 // --seed, --replications and --jobs.
 void add_run_options(Command& command, analysis::RunOptions& options);
 
-analysis::Reproduction this_command();
-
 // The ways in which a command can give its result. Each is called only if it is asked for.
 struct Answer {
   std::function<std::string()> json;
@@ -36,8 +34,10 @@ struct Answer {
 struct OutputOptions {
   void add_to(Command& command, const std::vector<std::string>& formats = {"table", "json", "markdown"});
   void add_report_to(Command& command);
-  // Prints the answer and writes its report. The JSON and the report gain the command that reproduces them.
-  void deliver(const Answer& answer, const analysis::Reproduction& reproduction = this_command()) const;
+  // Before the work: throws io::InputError if the report, or the command's `other_file`, could not be written.
+  void check(const std::string& other_file = "") const;
+  // Writes the report and then prints the answer. The JSON and the report gain the command that reproduces them.
+  void deliver(const Answer& answer, const analysis::Reproduction& reproduction) const;
   // As a table or as Markdown.
   void print(const analysis::Document& document) const;
 
@@ -47,8 +47,5 @@ struct OutputOptions {
 
 // The items of an option given as `A,B`, or several times.
 std::vector<std::string> comma_separated(const std::vector<std::string>& values);
-
-void print(const std::string& text);
-void warn(const std::string& text);
 
 }  // namespace cli

@@ -34,7 +34,7 @@ class ProgressLine {
 
  private:
   // The cursor goes back to the start, so that an error or the shell's prompt replaces the line.
-  static void draw(const std::string& text) { fmt::print(stderr, "\r{:<50}\r", text); }
+  static void draw(const std::string& text) { std::fprintf(stderr, "\r%-50s\r", text.c_str()); }
 
   Clock::time_point started_ = Clock::now();
   std::optional<Clock::time_point> drawn_;

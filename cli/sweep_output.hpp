@@ -2,7 +2,7 @@
 
 #include "analysis/report/search_reports.hpp"
 #include "analysis/report/sweep_summary.hpp"
-#include "analysis/saved/sweep_json.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 
 namespace cli {

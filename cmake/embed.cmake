@@ -1,4 +1,5 @@
-# Writes OUTPUT, a source file that holds every file of FILES ("name=path|name=path") for io/embedded.hpp.
+# Writes OUTPUT, a source file that holds every file of FILES ("name=path|name=path") for io/embedded.hpp,
+# and a digest of the files that SOURCES lists for io/version.hpp.
 string(REPLACE "|" ";" entries "${FILES}")
 set(arrays "")
 set(rows "")
@@ -11,5 +12,11 @@ foreach(entry IN LISTS entries)
   string(APPEND rows "      {\"${name}\", {file_${index}, sizeof file_${index} - 1}},\n")
   math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"io/embedded.hpp\"\nnamespace {\n${arrays}}\n"
+file(STRINGS "${SOURCES}" sources)
+foreach(source IN LISTS sources)
+  file(SHA1 "${source}" digest)
+  string(SHA1 build "${build}${digest}")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"io/embedded.hpp\"\n#include \"io/version.hpp\"\n"
+  "const char* io::build() { return \"${build}\"; }\nnamespace {\n${arrays}}\n"
   "const io::EmbeddedFiles& io::embedded_files() {\n  static const EmbeddedFiles files{\n${rows}  };\n  return files;\n}\n")

@@ -149,8 +149,9 @@ void CsvTable::fail(const Row& row, size_t column, std::string_view cause) const
 
 std::string csv_line(const std::vector<std::string>& cells) {
   std::string line;
-  for (std::string cell : cells) {
-    if (cell.find_first_of("=+-@\t\r") == 0 && !to_number(cell)) cell.insert(0, 1, '\'');
+  for (const std::string& text : cells) {
+    std::string cell = printable_lines(text);
+    if (trim(cell).find_first_of("=+-@") == 0 && !to_number(cell)) cell.insert(0, 1, '\'');
     if (cell.find_first_of(",;\"\r\n") == std::string::npos) {
       line += cell;
     } else {

@@ -40,7 +40,8 @@ class CsvTable {
   std::vector<char> decimal_marks_;  // per column: '.', ',' or 0 if its values do not tell
 };
 
-// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe, and control
+// characters become spaces.
 std::string csv_line(const std::vector<std::string>& cells);
 
 }  // namespace io

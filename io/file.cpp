@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -20,6 +21,8 @@
 
 namespace io {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr size_t largest_file = size_t{1} << 30;
 
@@ -63,12 +66,60 @@ class Uninterrupted {
   sigset_t before_{};
 };
 
-bool put(const std::string& path, const char* mode, std::string_view bytes) {
+// `like` is the file whose mode and owner a new one takes, if any.
+bool put(const std::string& path, const char* mode, std::string_view bytes, const struct stat* like = nullptr) {
   std::FILE* file = std::fopen(path.c_str(), mode);
   if (file == nullptr) return false;
+  if (like != nullptr) {  // only root may give a file away, and some file systems have no modes
+    std::ignore = fchown(fileno(file), like->st_uid, like->st_gid);
+    fchmod(fileno(file), like->st_mode & ALLPERMS);
+  }
   const bool written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   return std::fclose(file) == 0 && written;
 }
+
+std::string cannot_write(const std::string& path, int code) {
+  return fmt::format("{}: cannot write it: {}", path, std::strerror(code));
+}
+
+void refuse_input(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && inputs.contains(status))
+    throw InputError(fmt::format("{}: is an input of this command; choose another name for the output", path));
+}
+
+// Not from the process id: containers that share a volume all have the same one.
+std::string partial_name(const std::string& path) {
+  return fmt::format("{}.{:08x}.partial", path, std::random_device()());
+}
+
+// A file that is written beside its place, and is removed unless it is moved there.
+class Staged {
+ public:
+  Staged(const std::string& path, std::string_view bytes) : path_(path) {
+    std::error_code error;
+    target_ = fs::weakly_canonical(fs::absolute(path), error);
+    if (!error) fs::create_directories(target_.parent_path(), error);
+    if (error) throw std::runtime_error(cannot_write(path, error.value()));
+    struct stat old{};
+    partial_ = partial_name(target_);
+    if (put(partial_, "wbx", bytes, stat(path.c_str(), &old) == 0 ? &old : nullptr)) return;
+    const int code = errno;
+    std::remove(partial_.c_str());
+    throw std::runtime_error(cannot_write(path, code));
+  }
+  Staged(const Staged&) = delete;
+  ~Staged() { std::remove(partial_.c_str()); }
+
+  void move_into_place() const {
+    if (std::rename(partial_.c_str(), target_.c_str()) != 0) throw std::runtime_error(cannot_write(path_, errno));
+  }
+
+ private:
+  std::string path_;
+  fs::path target_;
+  std::string partial_;
+};
 
 }  // namespace
 
@@ -94,30 +145,35 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
-void write_file(const std::string& path, std::string_view bytes) {
-  const auto failure = [&](int code) {
-    return std::runtime_error(fmt::format("{}: cannot write it: {}", path, std::strerror(code)));
-  };
-  struct stat status{};
-  const bool exists = stat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {  // a pipe or a device cannot be replaced by renaming
-    if (!put(path, "wb", bytes)) throw failure(errno);
-    return;
-  }
-  if (exists && inputs.contains(status)) {
-    throw InputError(fmt::format("{}: is an input of this command; choose another name for the output", path));
-  }
+void check_writable(const std::string& path) {
+  refuse_input(path);
   std::error_code error;
-  const auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-  if (!error) std::filesystem::create_directories(target.parent_path(), error);
-  if (error) throw failure(error.value());
+  fs::path place = fs::weakly_canonical(fs::absolute(path), error);
+  if (fs::is_directory(path, error) || path.ends_with('/')) throw InputError(cannot_write(path, EISDIR));
+  if (fs::is_other(path, error)) return;
+  while (place.has_relative_path() && !fs::exists(place.parent_path(), error)) place = place.parent_path();
+  const std::string probe = partial_name(place.empty() ? path : place.string());
+  if (!put(probe, "wbx", "")) throw InputError(cannot_write(path, errno));
+  std::remove(probe.c_str());
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  std::error_code absent;
+  if (!fs::is_other(path, absent)) return write_files({{path, bytes}});
+  // A pipe or a device cannot be replaced by renaming.
+  if (!put(path, "wb", bytes)) throw std::runtime_error(cannot_write(path, errno));
+}
+
+void write_files(const std::map<std::string, std::optional<std::string_view>>& files) {
   const Uninterrupted guard;
-  // Not the process id: containers that share a volume all have the same one.
-  const std::string partial = fmt::format("{}.{:08x}.partial", target.string(), std::random_device()());
-  if (!put(partial, "wbx", bytes) || std::rename(partial.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    std::remove(partial.c_str());
-    throw failure(code);
+  std::deque<Staged> staged;
+  for (const auto& [path, bytes] : files) {
+    refuse_input(path);
+    if (bytes) staged.emplace_back(path, *bytes);
+  }
+  for (const Staged& file : staged) file.move_into_place();
+  for (const auto& [path, bytes] : files) {
+    if (!bytes) fs::remove(path);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,7 +10,14 @@ namespace io {
 // The file's bytes. Throws InputError if it cannot be read or is larger than 1 GiB.
 std::string read_file(const std::string& path);
 
-// Writes the file whole or not at all, creating its folder. Refuses to replace a file that this process has read.
+// Throws InputError if write_file() would fail or refuse, so that this is known before any work is done.
+void check_writable(const std::string& path);
+
+// Writes the file whole or not at all, creating its folder. A file that it replaces keeps its mode. Refuses to replace
+// a file that this process has read.
 void write_file(const std::string& path, std::string_view bytes);
+
+// The same for several files, by path: all are written before any replaces its old self. One with no bytes is removed.
+void write_files(const std::map<std::string, std::optional<std::string_view>>& files);
 
 }  // namespace io

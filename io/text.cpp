@@ -43,4 +43,45 @@ std::optional<bool> to_flag(std::string_view text) {
   return std::nullopt;
 }
 
+std::string printable(std::string_view text) { return replaced(printable_lines(text), "\n", " "); }
+
+std::string printable_lines(std::string_view text) {
+  std::string out;
+  for (size_t i = 0; i < text.size();) {
+    const auto byte_in = [&](size_t offset, unsigned char least, unsigned char most) {
+      const auto byte = static_cast<unsigned char>(i + offset < text.size() ? text[i + offset] : 'x');
+      return byte >= least && byte <= most;
+    };
+    const bool c0 = (byte_in(0, 0, 0x1f) && text[i] != '\n') || text[i] == '\x7f';
+    const bool c1 = text[i] == '\xc2' && byte_in(1, 0x80, 0x9f);
+    // U+2028 to U+202E and U+2066 to U+2069: line separators and changes of direction.
+    const bool direction = text[i] == '\xe2' && ((byte_in(1, 0x80, 0x80) && byte_in(2, 0xa8, 0xae)) ||
+                                                 (byte_in(1, 0x81, 0x81) && byte_in(2, 0xa6, 0xa9)));
+    out += c0 || c1 || direction ? ' ' : text[i];
+    i += direction ? 3 : c1 ? 2 : 1;
+  }
+  return out;
+}
+
+std::string replaced(std::string text, std::string_view part, std::string_view with) {
+  for (size_t at = text.find(part); !part.empty() && at != std::string::npos; at = text.find(part, at + with.size()))
+    text.replace(at, part.size(), with);
+  return text;
+}
+
+std::string without_word(std::string text, const std::string& word) {
+  const auto in_word = [&](size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (size_t at = 0; !word.empty() && (at = text.find(word, at)) != std::string::npos; ++at) {
+    if (!in_word(at - 1) && !in_word(at + word.size())) text.replace(at, word.size(), 1, '*');
+  }
+  return text;
+}
+
+std::string sentence_case(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
 }  // namespace io

@@ -7,6 +7,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "kubernetes/pod_names.hpp"
 
 namespace kubernetes {
 namespace {
@@ -62,14 +63,6 @@ void visit_json(const std::string& text, const std::string& name, const Visitor&
   if (!any || documents.truncated_bytes() > 0) not_json(name);
 }
 
-// What OpenShift AI, Open Data Hub and KubeSpawner put before the user's name; empty for other pods.
-std::string_view notebook_prefix(std::string_view pod) {
-  for (const std::string_view prefix : {"jupyter-nb-", "jupyterhub-nb-", "jupyter-"}) {
-    if (pod.starts_with(prefix)) return prefix;
-  }
-  return {};
-}
-
 }  // namespace
 
 void not_json(const std::string& name) {
@@ -110,8 +103,7 @@ bool is_control_plane(const io::Node& metadata) {
 
 bool is_marked_as_users(const io::Node& metadata) {
   const io::Node& labels = metadata["labels"];
-  return !notebook_prefix(metadata["name"].text).empty() ||
-         !metadata["annotations"]["hub.jupyter.org/username"].is_null() ||
+  return is_notebook_pod(metadata["name"].text) || !metadata["annotations"]["hub.jupyter.org/username"].is_null() ||
          labels["component"].text == "singleuser-server" || !labels["notebook-name"].is_null() ||
          !labels["opendatahub.io/user"].is_null() || !labels["user"].is_null();
 }
@@ -129,9 +121,7 @@ std::string pod_owner(const io::Node& metadata) {
                                &metadata["labels"]["opendatahub.io/user"], &metadata["labels"]["user"]}) {
     if (name->is_scalar()) return name->text;
   }
-  std::string_view pod = metadata["name"].text;
-  if (pod.ends_with("-0")) pod.remove_suffix(2);
-  return std::string(pod.substr(pod.starts_with("nb-") ? 3 : notebook_prefix(pod).size()));
+  return owner_of(metadata["name"].text);
 }
 
 }  // namespace kubernetes

@@ -26,15 +26,4 @@ bool is_marked_as_users(const io::Node& metadata);  // by its labels or name
 bool could_be_users(const io::Node& metadata);      // by its namespace and its controller
 std::string pod_owner(const io::Node& metadata);
 
-// Redacts a name: the text with a star wherever it stands as a whole word.
-inline std::string without_word(std::string text, const std::string& word) {
-  const auto in_word = [&](size_t at) {
-    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
-  };
-  for (size_t at = 0; !word.empty() && (at = text.find(word, at)) != std::string::npos; ++at) {
-    if (!in_word(at - 1) && !in_word(at + word.size())) text.replace(at, word.size(), 1, '*');
-  }
-  return text;
-}
-
 }  // namespace kubernetes

@@ -34,6 +34,31 @@ std::optional<int> read_gpus(const Setting& amounts) {
   return gpus > 0 ? std::optional(gpus) : std::nullopt;
 }
 
+models::ContainerResources read_resources(const Setting& resources) {
+  const Setting requests = resources["requests"];
+  const Setting limits = resources["limits"];
+  return {requests["cpu"].cores(), requests["memory"].kubernetes_bytes(), unless_zero(limits["cpu"].cores()),
+          unless_zero(limits["memory"].kubernetes_bytes()), read_gpus(limits.over(requests))};
+}
+
+models::Resources larger(models::Resources a, const models::Resources& b) {
+  std::ranges::transform(a.amounts, b.amounts, a.amounts.begin(), std::ranges::max);
+  return a;
+}
+
+// Kubernetes, pkg/api/v1/resource/helpers.go: an init container that restarts is a sidecar and keeps running.
+models::Resources pod_requests(models::Resources others, const Setting& containers, const Setting& init_containers) {
+  for (const Setting& one : containers.items()) others += read_resources(one["resources"]).requests();
+  models::Resources sidecars;
+  models::Resources at_start;
+  for (const Setting& one : init_containers.items()) {
+    const models::Resources own = read_resources(one["resources"]).requests();
+    at_start = larger(at_start, sidecars + own);
+    if (one["restartPolicy"].text() == "Always") sidecars += own;
+  }
+  return larger(others + sidecars, at_start);
+}
+
 Labels read_labels(const Setting& map) {
   Labels labels;
   for (const std::string& key : map.keys()) labels[key] = map[key].text();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "kubernetes/resources.hpp"
 #include "kubernetes/setting.hpp"
 
 namespace kubernetes {
@@ -15,35 +16,13 @@ bool is_gpu(std::string_view resource);
 // The GPUs in a map of resource names; nothing for none.
 std::optional<int> read_gpus(const Setting& amounts);
 
-// A container's `resources`. Container and Amounts are ContainerResources and Resources of the layer above.
-template <class Container>
-Container read_resources(const Setting& resources) {
-  const Setting requests = resources["requests"];
-  const Setting limits = resources["limits"];
-  return {requests["cpu"].cores(), requests["memory"].kubernetes_bytes(), unless_zero(limits["cpu"].cores()),
-          unless_zero(limits["memory"].kubernetes_bytes()), read_gpus(limits.over(requests))};
-}
+// A container's `resources`.
+models::ContainerResources read_resources(const Setting& resources);
 
-template <class Amounts>
-Amounts larger(Amounts a, const Amounts& b) {
-  std::ranges::transform(a.amounts, b.amounts, a.amounts.begin(), std::ranges::max);
-  return a;
-}
+models::Resources larger(models::Resources a, const models::Resources& b);
 
 // What the scheduler sets aside for a pod with these containers, besides running ones that request `others`.
-// Kubernetes, pkg/api/v1/resource/helpers.go: an init container that restarts is a sidecar and keeps running.
-template <class Container, class Amounts>
-Amounts pod_requests(Amounts others, const Setting& containers, const Setting& init_containers) {
-  for (const Setting& one : containers.items()) others += read_resources<Container>(one["resources"]).requests();
-  Amounts sidecars;
-  Amounts at_start;
-  for (const Setting& one : init_containers.items()) {
-    const Amounts own = read_resources<Container>(one["resources"]).requests();
-    at_start = larger(at_start, sidecars + own);
-    if (one["restartPolicy"].text() == "Always") sidecars += own;
-  }
-  return larger(others + sidecars, at_start);
-}
+models::Resources pod_requests(models::Resources others, const Setting& containers, const Setting& init_containers);
 
 using Labels = std::map<std::string, std::string>;
 Labels read_labels(const Setting& map);

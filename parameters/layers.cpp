@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -60,6 +61,15 @@ void forget_places(io::Node& node) {
   for (io::Node& child : node.children) forget_places(child);
 }
 
+// With any map that this leaves empty.
+void erase(io::Node& map, std::span<const std::string> path) {
+  const auto found = std::ranges::find(map.children, path.front(), &io::Node::key);
+  if (!map.is_map() || found == map.children.end()) return;
+  const bool had_keys = !found->children.empty();
+  if (path.size() > 1) erase(*found, path.subspan(1));
+  if (path.size() == 1 || (had_keys && found->children.empty())) map.children.erase(found);
+}
+
 }  // namespace
 
 const std::vector<std::string>& origin_names() {
@@ -88,6 +98,12 @@ std::string join_key(const Path& path) {
     for (const char c : name) key += c == '.' && path[0] != "objectives" ? "\\." : std::string(1, c);
   }
   return key;
+}
+
+const io::Node& node_at(const io::Node& root, const Path& path) {
+  const io::Node* node = &root;
+  for (const std::string& name : path) node = &(*node)[name];
+  return *node;
 }
 
 void Layer::set(const Path& path, io::Node value) {
@@ -155,7 +171,19 @@ Layers Layers::with(const std::vector<std::string>& assignments) const {
   return copy;
 }
 
-LayerList Layers::expanded() const {
+bool Layers::gives(const Path& path) const {
+  return std::ranges::any_of(layers_, [&](const auto& layer) { return !node_at(layer->root, path).is_null(); });
+}
+
+void Layers::forget(const std::vector<Path>& paths) {
+  for (auto& shared : layers_) {
+    Layer layer = *shared;
+    for (const Path& path : paths) erase(layer.root, path);
+    shared = std::make_shared<const Layer>(std::move(layer));
+  }
+}
+
+LayerList Layers::chosen_presets() const {
   LayerList all;
   std::vector<std::string> chosen_names;
   for (const auto& [section, fallback] : {std::pair{"cluster", "kubernetes"}, {"platform", "custom"}}) {
@@ -175,6 +203,11 @@ LayerList Layers::expanded() const {
     const LayerList& preset = preset_layers("platform", pair);
     all.insert(all.end(), preset.begin(), preset.end());
   }
+  return all;
+}
+
+LayerList Layers::expanded() const {
+  LayerList all = chosen_presets();
   all.insert(all.end(), layers_.begin(), layers_.end());
   return all;
 }

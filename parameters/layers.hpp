@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "io/document.hpp"
@@ -17,6 +18,8 @@ using Path = std::vector<std::string>;
 // Splits at dots; `\.` is a dot within a name. After `objectives.` the rest is one name.
 Path split_key(std::string_view key);
 std::string join_key(const Path& path);
+// A null node if there is none.
+const io::Node& node_at(const io::Node& root, const Path& path);
 
 // One file, preset or set of --set values.
 struct Layer {
@@ -42,14 +45,23 @@ class Layers {
   void add_assignments(const std::vector<std::string>& assignments);
   [[nodiscard]] Layers with(const std::vector<std::string>& assignments) const;
 
-  // All of them, with the presets that they choose in front.
+  // Whether one of them, presets apart, has a value there.
+  bool gives(const Path& path) const;
+  // As if none of them had mentioned these keys, so that a preset's value applies again.
+  void forget(const std::vector<Path>& paths);
+
+  // The presets that they choose, in the order in which they apply.
+  std::vector<std::shared_ptr<const Layer>> chosen_presets() const;
+  // All of them, with those presets in front.
   std::vector<std::shared_ptr<const Layer>> expanded() const;
 
-  // Where a parsed side file such as a trace is kept, so that copies of these layers read it once.
-  std::shared_ptr<const void>& cached(const std::string& path) const { return (*cache_)[path]; }
+  // Where a side file such as a trace is kept once it is parsed as `type`, so that copies of these layers read it once.
+  std::shared_ptr<const void>& cached(const std::string& path, std::type_index type) const {
+    return (*cache_)[{path, type}];
+  }
 
  private:
-  using Cache = std::map<std::string, std::shared_ptr<const void>>;
+  using Cache = std::map<std::pair<std::string, std::type_index>, std::shared_ptr<const void>>;
 
   std::vector<std::shared_ptr<const Layer>> layers_;
   std::shared_ptr<Cache> cache_ = std::make_shared<Cache>();

@@ -15,10 +15,9 @@ void declare_manifest(Section& section, const char* file_help, const char* inlin
     std::string path;
     Documents documents;
   };
-  const auto file =
-      std::static_pointer_cast<const File>(section.file("manifest", {file_help}, [](const std::string& path) {
-        return std::make_shared<const File>(File{path, io::parse_yaml_documents(io::read_file(path), path)});
-      }));
+  const auto file = section.file("manifest", {file_help}, [](const std::string& path) {
+    return File{path, io::parse_yaml_documents(io::read_file(path), path)};
+  });
   section.custom("inline", Parameter::Kind::table, {inline_help}, [&](const io::Node& node) {
     if (section.has("manifest")) throw ValueError("is given beside manifest; remove one of the two");
     read({node});

@@ -1,6 +1,7 @@
 #include "parameters/parameter.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -28,7 +29,7 @@ std::shared_ptr<const FitRange> read_fit(const io::Node& node) {
 }
 
 Provenance read_entry(const io::Node& node) {
-  expect_keys(node, {"origin", "source", "low", "high", "draws"});
+  expect_keys(node, {"origin", "source", "low", "high", "draws", "fit"});
   const auto& names = origin_names();
   const auto origin = std::ranges::find(names, node["origin"].text);
   if (origin == names.end()) throw ValueError("origin: " + io::suggest(node["origin"].text, names));
@@ -38,7 +39,30 @@ Provenance read_entry(const io::Node& node) {
     entry.draws.push_back(parse_value(draw.text, Unit::number));
     if (entry.draws.back() < 0 || entry.draws.back() > 1000) throw ValueError("draws are factors from 0 to 1000");
   }
+  if (!node["fit"].is_null()) entry.fit = read_fit(node["fit"]);
   return entry;
+}
+
+io::Node fit_node(const FitRange& fit) {
+  io::Node node = io::Node::map();
+  for (const auto& [name, fingerprint] : fit.recordings)
+    node.entry("recordings").set(name, io::Node::scalar(fingerprint));
+  for (const auto& [metric, most] : fit.load) node.entry("load").set(metric, io::Node::scalar(fmt::to_string(most)));
+  return node;
+}
+
+io::Node entry_node(const Parameter& row) {
+  const Provenance& from = row.provenance;
+  io::Node node;
+  for (const auto& [key, text] :
+       {std::pair{"origin", name_of(from.origin)}, {"source", from.source}, {"low", from.low}, {"high", from.high}}) {
+    if (!text.empty()) node.set(key, io::Node::scalar(text));
+  }
+  // A setting that is given as a distribution makes its own draws.
+  if (from.draws.empty() || (row.kind == Parameter::Kind::value && row.value.is_map())) return node;
+  io::Node& draws = node.set("draws", io::Node::list());
+  for (const double draw : from.draws) draws.children.push_back(io::Node::scalar(fmt::to_string(draw)));
+  return node;
 }
 
 }  // namespace
@@ -68,6 +92,24 @@ const Parameter* ParameterTable::find(std::string_view key) const {
   return found == rows.end() ? nullptr : &*found;
 }
 
+const Parameter& ParameterTable::at(const Path& path) const {
+  const auto found = std::ranges::find(rows, path, &Parameter::path);
+  if (found == rows.end()) throw std::logic_error("there is no key " + join_key(path));
+  return *found;
+}
+
+io::Node ParameterTable::standalone() const {
+  Layer file{.root = resolved};
+  for (const Parameter& row : rows) {
+    if (row.value.is_null()) continue;
+    if (!row.file.empty()) file.set(row.path, io::Node::scalar(std::filesystem::absolute(row.file)));
+    io::Node entry = entry_node(row);
+    if (row.provenance.fit) entry.set("fit", fit_node(*row.provenance.fit));
+    if (row.provenance.origin != Origin::user || entry.children.size() > 1) file.set({"provenance", row.key}, entry);
+  }
+  return std::move(file.root);
+}
+
 std::vector<std::pair<std::string, Provenance>> read_provenance(const Layer& layer, std::vector<std::string>& errors) {
   std::vector<std::pair<std::string, Provenance>> entries;
   const io::Node* node = &layer.root["fit"];
@@ -76,7 +118,8 @@ std::vector<std::pair<std::string, Provenance>> read_provenance(const Layer& lay
     for (const io::Node& entry : layer.root["provenance"].children) {
       node = &entry;
       entries.emplace_back(entry.key, read_entry(entry));
-      if (entries.back().second.origin == Origin::calibrated) entries.back().second.fit = fit;
+      Provenance& read = entries.back().second;
+      if (read.origin == Origin::calibrated && !read.fit) read.fit = fit;
     }
   } catch (const ValueError& error) {
     errors.push_back(fmt::format("{}: {}: {}", place_of(layer, *node), node->key, error.what()));

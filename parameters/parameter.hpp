@@ -16,11 +16,12 @@ struct Spec {
   const char* fallback = nullptr;  // in YAML. Without one, the key is required unless its target is optional
   const char* source = nullptr;    // of the default, which is otherwise marked as assumed
   double least = 0;
-  double most = 0;           // 0: the unit's own generous limit
-  bool positive = false;     // zero is refused
-  bool unlimited = false;    // accepts `never` or `unlimited`
-  bool fit = false;          // `calibrate` may set it
-  std::optional<Unit> unit;  // of a plain double
+  double most = 0;                 // 0: the unit's own generous limit
+  bool positive = false;           // zero is refused
+  bool unlimited = false;          // accepts `never` or `unlimited`
+  bool fit = false;                // `calibrate` may set it
+  std::optional<Unit> unit;        // of a plain double
+  const char* bears_on = nullptr;  // the metric that it acts on most directly
 };
 
 // The load that a fit was made under, and what it was made from: the `fit` section of a calibrated layer.
@@ -54,6 +55,7 @@ struct Parameter {
   io::Node value;  // null if unset
   Provenance provenance;
   std::string place;
+  std::string file;  // that the value names, from the working folder
 
   bool is_leaf() const { return kind != Kind::section && kind != Kind::collection && kind != Kind::alternatives; }
   std::string type() const;
@@ -63,7 +65,14 @@ struct ParameterTable {
   std::vector<Parameter> rows;
   io::Node resolved;  // every value, as a scenario that needs no overlay
 
+  // For a key that a user typed, or that only some scenarios have.
   const Parameter* find(std::string_view key) const;
+  // Throws std::logic_error if there is no such key.
+  const Parameter& at(const Path& path) const;
+  // What `resolved` has there; null if nothing.
+  const io::Node& value_at(const Path& path) const { return node_at(resolved, path); }
+  // `resolved` as a file that gives the same results from any folder: with each value's origin, draws and fit.
+  io::Node standalone() const;
 };
 
 // Reads a layer's `provenance` and `fit`, adding what is wrong with them to `errors`.

@@ -15,6 +15,21 @@ using Kind = Parameter::Kind;
 
 constexpr size_t most_errors = 100;
 
+// A resolved scenario still names its presets, which would bring back whatever was deleted from them.
+void mask_deleted(const io::Node& preset, io::Node& resolved, const Path& parent, const ParameterTable& table) {
+  for (const io::Node& given : preset.children) {
+    if (given.is_null())  // this preset deletes it itself
+      std::erase_if(resolved.children, [&](const io::Node& own) { return own.key == given.key && own.is_null(); });
+    if (given.is_null() || (parent.empty() && (given.key == "provenance" || given.key == "fit"))) continue;
+    io::Node& own = resolved.entry(given.key);
+    if (!own.is_map()) continue;
+    Path path = parent;
+    path.push_back(given.key);
+    const Kind kind = table.at(path).kind;
+    if (kind == Kind::section || kind == Kind::collection) mask_deleted(given, own, path, table);
+  }
+}
+
 }  // namespace
 
 ParameterTable Section::resolve(const Layers& layers, const Declare& declare, std::optional<size_t> draw) {
@@ -31,6 +46,8 @@ ParameterTable Section::resolve(const Layers& layers, const Declare& declare, st
   root.reject_unknown_keys();
   if (!loader.errors.empty()) throw io::InputError(fmt::format("{}", fmt::join(loader.errors, "\n")));
   loader.table.resolved = std::move(loader.resolved.root);
+  for (const auto& preset : layers.chosen_presets())
+    mask_deleted(preset->root, loader.table.resolved, {}, loader.table);
   return std::move(loader.table);
 }
 
@@ -50,6 +67,7 @@ Section Section::child(const std::string& key) const {
   result.path_.push_back(key);
   result.inherited_place_ = place();
   result.errors_before_ = loader_.errors.size();
+  if (std::ranges::count(superseded_, key) > 0) return result;
   for (const Source& source : sources_) {
     const io::Node* node = source.node->find(key);
     if (node == nullptr) continue;
@@ -85,6 +103,11 @@ Names Section::keys() const {
   return names;
 }
 
+void Section::supersede(const std::string& key, const std::string& by) {
+  if (has(key) && has(by) && child(by).sources_.back().layer > child(key).sources_.back().layer)
+    superseded_.push_back(key);
+}
+
 void Section::reject(const std::string& key, const std::string& cause) {
   const Section at = key.empty() ? *this : child(key);
   std::string where = at.place();
@@ -118,6 +141,8 @@ void Section::open(const std::string& key, Kind kind, const char* help, const De
                                          source.node->is_list() ? "list" : "single value", help));
     return;
   }
+  if (!inner.sources_.empty())
+    loader_.resolved.set(inner.path_, io::Node::map());  // even an empty one can mean something
   declare(inner);
   inner.reject_unknown_keys();
 }
@@ -143,9 +168,6 @@ void Section::entries(const char* key, const char* help,
     }
     if (map.declared_.size() > most_entries * map.sources_.size())
       return map.reject("", fmt::format("has more than the limit of {} entries; merge some", most_entries));
-    for (const std::string& name : map.declared_) {
-      if (!map.has(name)) loader_.resolved.set(map.child(name).path_, {});  // or a preset would bring it back
-    }
     for (const std::string& name : describing() ? Names{"NAME"} : map.keys()) declare(map, name);
   });
 }
@@ -154,7 +176,6 @@ void Section::named_sections(const char* key, const char* help, const Declare& d
   entries(key, help, [&](Section& map, const std::string& name) {
     const size_t errors = loader_.errors.size();
     const Section entry = map.child(name);
-    loader_.resolved.set(entry.path_, io::Node::map());
     map.section(name, "", declare);
     // A misspelt name in --set makes a new, incomplete entry.
     if (describing() || errors == loader_.errors.size() || entry.sources_.front().node->line != 0) return;

@@ -79,8 +79,11 @@ class Section {
   bool custom(const std::string& key, Parameter::Kind kind, const Spec& spec,
               const std::function<void(const io::Node&)>& parse);
   // The path of a file, from the folder of the layer that names it, and what `read` makes of that file.
-  std::shared_ptr<const void> file(const char* key, const Spec& spec,
-                                   const std::function<std::shared_ptr<const void>(const std::string&)>& read);
+  template <class Read, class Content = std::invoke_result_t<Read, std::string>>
+  std::shared_ptr<const Content> file(const char* key, const Spec& spec, Read read) {
+    const auto shared = [&](const std::string& path) { return std::make_shared<const Content>(read(path)); };
+    return std::static_pointer_cast<const Content>(read_once(key, spec, typeid(Content), shared));
+  }
   // A map, or the path of a file whose text `read` turns into one. The resolved scenario holds the map.
   void table(const char* key, const Spec& spec,
              const std::function<io::Node(std::string_view, const std::string&)>& read,
@@ -102,10 +105,15 @@ class Section {
   void entries(const char* key, const char* help, const std::function<void(Section&, const std::string&)>& declare);
 
   const std::string& name() const { return path_.back(); }
+  const Path& path() const { return path_; }
   bool describing() const;
   bool has(const std::string& key) const { return !child(key).sources_.empty(); }
   Names keys() const;
   Names keys(const char* key) const { return child(key).keys(); }
+  // For a look at what is given further down, before it is declared.
+  Section child(const std::string& key) const;
+  // Drops `key` if a later layer gives `by`, as if that layer had deleted it.
+  void supersede(const std::string& key, const std::string& by);
   // Whether everything so far was valid, so that a check across keys has real values to look at.
   bool sound() const;
   // Reports a fault in a key of this section, or with an empty key in the section itself.
@@ -128,12 +136,13 @@ class Section {
   }
 
   explicit Section(Loader& loader) : loader_(loader) {}
-  Section child(const std::string& key) const;
   std::string place() const;
   bool leaf(const std::string& key, Parameter row, const std::function<void(const io::Node&, double factor)>& parse);
   void open(const std::string& key, Parameter::Kind kind, const char* help, const Declare& declare);
   void named_sections(const char* key, const char* help, const Declare& declare);
   void reject_unknown_keys();
+  std::shared_ptr<const void> read_once(const char* key, const Spec& spec, std::type_index type,
+                                        const std::function<std::shared_ptr<const void>(const std::string&)>& read);
   std::optional<double> number(const char* key, Unit unit, const Spec& spec, bool required);
   bool shape(const char* key, sim::Shape& target, Unit unit, const Spec& spec);
   std::optional<size_t> pick(const char* key, const Names& names, const Spec& spec, bool fixed, bool required);
@@ -144,6 +153,7 @@ class Section {
   std::string inherited_place_;  // of the nearest enclosing key, for a key that is missing
   size_t errors_before_ = 0;
   Names declared_;
+  Names superseded_;
 };
 
 // The scalars of a list, or the one scalar. Throws ValueError.

@@ -179,13 +179,15 @@ std::vector<size_t> Section::references(const char* key, const Names& names, con
   return indices;
 }
 
-std::shared_ptr<const void> Section::file(const char* key, const Spec& spec,
-                                          const std::function<std::shared_ptr<const void>(const std::string&)>& read) {
+std::shared_ptr<const void> Section::read_once(
+    const char* key, const Spec& spec, std::type_index type,
+    const std::function<std::shared_ptr<const void>(const std::string&)>& read) {
   std::shared_ptr<const void> content;
+  std::string path;
   custom(key, Kind::text, spec, [&](const io::Node& node) {
     const std::filesystem::path folder = loader_.layers[child(key).sources_.back().layer]->folder;
-    const std::string path = folder / node.text;
-    auto& cached = loader_.given->cached(path);
+    path = folder / node.text;
+    auto& cached = loader_.given->cached(path, type);
     try {
       if (!cached) cached = read(path);
     } catch (const io::InputError& error) {
@@ -193,6 +195,7 @@ std::shared_ptr<const void> Section::file(const char* key, const Spec& spec,
     }
     content = cached;
   });
+  loader_.table.rows.back().file = path;
   return content;
 }
 
@@ -204,15 +207,14 @@ void Section::table(const char* key, const Spec& spec,
     custom(key, Kind::table, spec, parse);
     return;
   }
-  using Text = std::pair<std::string, std::string>;
-  const auto loaded = std::static_pointer_cast<const Text>(
-      file(key, spec, [](const std::string& path) { return std::make_shared<Text>(io::read_file(path), path); }));
+  const auto loaded = file(key, spec, [](const std::string& path) { return std::pair(io::read_file(path), path); });
   if (!loaded) return;
   try {
     const io::Node map = read(loaded->first, loaded->second);
     parse(map);
     loader_.table.rows.back().kind = Kind::table;
     loader_.table.rows.back().value = map;
+    loader_.table.rows.back().file.clear();
     loader_.resolved.set(at.path_, map);
   } catch (const io::InputError& error) {
     reject(key, error.what());

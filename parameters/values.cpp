@@ -5,8 +5,9 @@
 #include <optional>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
@@ -201,7 +202,10 @@ std::string show_value(double value, Unit unit) {
         return digits(value * 100, std::min(3 - static_cast<int>(std::log10(1 - value) + 1), 8)) + "%";
       return in(0.01, "%");
     case Unit::dollars:
-      return fmt::format("{}${:.{}f}", value < 0 ? "-" : "", size, size >= 1000 ? 0 : size >= 0.1 || size == 0 ? 2 : 3);
+      if (size >= 99.995) return fmt::format("{}${}", value < 0 ? "-" : "", fmt::group_digits(std::llround(size)));
+      // Prices by the hour are given to a tenth of a cent.
+      return fmt::format("{}${:.{}f}", value < 0 ? "-" : "", size,
+                         size < 1 && std::lround(size * 1000) % 10 != 0 ? 3 : 2);
     default:
       return in(1, "");
   }
@@ -299,6 +303,18 @@ std::vector<sim::Time> Moment::dates(sim::Duration start, sim::Time from, sim::T
   std::erase_if(dates, [&](sim::Time date) { return date < from || date >= until; });
   std::ranges::sort(dates, {}, &sim::Time::value);
   return dates;
+}
+
+std::string show_machine(double cores, double bytes, int gpus) {
+  return fmt::format("{:g} vCPUs, {}{}", cores, show_value(bytes, Unit::bytes),
+                     gpus > 0 ? ", " + io::counted(gpus, "GPU") : "");
+}
+
+std::string Moment::clock_text(sim::Duration time) {
+  constexpr std::array days{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
+  constexpr int64_t week = 10080;
+  const int64_t minute = (static_cast<int64_t>(std::floor(time.value / 60)) % week + week) % week;
+  return fmt::format("{} {:02}:{:02}", days.at(minute / 1440), minute / 60 % 24, minute % 60);
 }
 
 }  // namespace models

@@ -24,6 +24,10 @@ double parse_value(std::string_view text, Unit unit);
 std::string write_value(double value, Unit unit);
 // Rounded for reading: `98.9 s`, `12.5 min`, `$4.20`.
 std::string show_value(double value, Unit unit);
+inline std::string show_time(double seconds) { return show_value(seconds, Unit::seconds); }
+// `8 vCPUs, 32 GiB`, and any GPUs.
+std::string show_machine(double cores, double bytes, int gpus = 0);
+
 std::string_view unit_name(Unit unit);
 
 // A plain value, or one of {uniform: [LOW, HIGH]}, {exponential: MEAN}, {lognormal: {median: M, sigma: S}} and
@@ -38,6 +42,9 @@ class Moment {
   static Moment parse(std::string_view text);
   // The time of the week, from Monday 00:00, of `Mon 09:00` or `09:00`.
   static sim::Duration time_of_week(std::string_view text);
+
+  // The reverse: `Mon 09:00`, for any time since a Monday 00:00 or before it.
+  static std::string clock_text(sim::Duration time);
 
   bool repeats() const { return !in_week_.empty(); }
   // Its dates in [from, until), in order, for a run that starts at the time of the week `start`.

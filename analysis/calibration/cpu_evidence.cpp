@@ -55,8 +55,8 @@ Evidence gather(const Calibration& state, const Replay& replay, const std::vecto
           if (!service.on_control_plane || service.request_cpu.value == 0) continue;
           const FittedValue* fitted = state.fit.find({"platform", "services", service.name, "request_cpu"});
           const double factor = fitted != nullptr ? fitted->shape.scale / service.request_cpu.value : 1;
-          cores -= simulated(fmt::format("services.{}.cores", service.name), from, to).value_or(0) * service.replicas *
-                   factor;
+          cores -= simulated(fmt::format("services.{}.cores", service.name), from, to).value_or(0) *
+                   service.set.replicas * factor;
         }
         evidence.windows.causes.push_back(
             {1.0 * config.count, simulated("nodes.ready", from, to).value_or(initial_nodes),

@@ -127,7 +127,7 @@ Replay::Replay(Recording from, const Study& study) : recording(std::move(from)) 
     return;
   }
   const std::string trace = fmt::format("recording {}, {} users", recording.fingerprint, visits.size());
-  study.layers.cached(trace) = arrivals;
+  study.layers.cached(trace, typeid(std::vector<models::Arrival>)) = arrivals;
   set({"users", groups.front().name, "arrival", "trace"}, trace);
   set({"users", groups.front().name, "start"}, "0s");
   load.set({"users", groups.front().name, "resample"}, {});

@@ -75,7 +75,7 @@ ScalingReplay replay_of(const Study& study, const Recording& recording) {
   }
   // The sync period is only known once the recording's settings are laid over the scenario's.
   const Study bare = emptied.overlaid(overlay);
-  const sim::Duration period = bare.scenario.workloads.autoscaling.controller.sync_period;
+  const sim::Duration period = bare.scenario.pod_autoscaling.controller.sync_period;
   const sim::Time origin = first - period;
   Overlay rules;
   rules.set({"run", "duration"}, seconds_text(last + period / 2 - origin));
@@ -99,7 +99,7 @@ class ChangeLog final : public models::Observer, models::WorkloadObserver {
  private:
   using models::Observer::on;
   using models::WorkloadObserver::on;
-  models::WorkloadObserver* workloads() override { return this; }
+  models::WorkloadObserver& workloads() override { return *this; }
   void on(models::Rescaled change) override { rows.emplace_back(change.set, sim::now().value, change.to); }
 };
 
@@ -119,7 +119,10 @@ std::vector<std::vector<Changes>> simulate_changes(const models::Scenario& scena
         std::istringstream bytes(std::move(reply));
         ChangeLog log;
         cereal::BinaryInputArchive{bytes}(log.rows);
-        for (const auto& [set, at, replicas] : log.rows) changes[set][number].push_back({{at}, replicas});
+        const size_t services = scenario.replica_sets().size() - changes.size();  // autoscaled ones, which come first
+        for (const auto& [set, at, replicas] : log.rows) {
+          if (set >= services) changes[set - services][number].push_back({{at}, replicas});
+        }
       });
   return changes;
 }
@@ -167,8 +170,8 @@ Validation validate_scaling(const Study& study, const Recording& recording, cons
     const Changes& recorded = recording.autoscalers.at(workloads.deployments[i].name).replicas;
     Changes observed(recorded.begin() + 1, recorded.end());
     for (auto& change : observed) change.at -= replay.origin;
-    compare(workloads.deployments[i].replicas.key, observed, simulated[i], workloads.autoscaling.controller.sync_period,
-            validation);
+    compare(workloads.deployments[i].replicas.key, observed, simulated[i],
+            replay.study.scenario.pod_autoscaling.controller.sync_period, validation);
   }
   return validation;
 }

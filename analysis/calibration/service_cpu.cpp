@@ -24,7 +24,7 @@ void fit_service_cpu(Calibration& state, const Runs& runs, const models::Scenari
         if (!each) return;
         const double steady = service.per_server.value * *smoothed_mean(running, smoothing, from, to);
         recorded += mean - steady;
-        simulated += *each * service.replicas - steady;
+        simulated += *each * service.set.replicas - steady;
       });
     }
     if (recorded <= 0 || simulated <= 0) continue;

@@ -116,7 +116,7 @@ Validation validate(const Study& study, const Recording& recording, const RunOpt
     // Timestamps in whole seconds cannot show a smaller error.
     const double finest = metric.name.starts_with("pod_start") ? recording.pods.front().resolution.value : 0;
     validation.comparisons.push_back({metric.name, metric.unit, *metric.value,
-                                      validation.result.metrics[metric.name].interval,
+                                      validation.result.metrics.or_unknown(metric.name).interval,
                                       row.tolerances > 0 ? std::optional(std::max(allowed, finest)) : std::nullopt});
   }
   if (replay.has_users()) return validation;

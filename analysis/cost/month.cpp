@@ -10,7 +10,7 @@ std::optional<Rates> rates_of(const Result& result) {
   Rates rates{fixed, fixed, fixed};
   for (const MachineFacts& pool : result.pools) {
     const double price = pool.price.value_or(0);  // cost.total is known, so only an empty pool can lack one
-    const auto peak = result.metrics["pools." + pool.name + ".nodes.peak"].interval;
+    const auto peak = result.metrics.pool(pool.name)["nodes.peak"].interval;
     rates.least += price * pool.fewest;
     rates.peak += price * (peak ? std::ceil(peak->high) : pool.max);
     rates.most += price * pool.max;

@@ -8,13 +8,12 @@
 #include "analysis/diagnosis/workload_bottleneck.hpp"
 #include "analysis/metrics/recorder.hpp"
 #include "io/counted.hpp"
+#include "models/world/capacity.hpp"
 
 namespace analysis {
 namespace {
 
 using models::Unit;
-
-std::string time_text(double seconds) { return show_value(seconds, Unit::seconds); }
 
 // A possible root, and the seconds of an average user's wait that it explains beyond an uncontended start.
 struct Suspect {
@@ -40,7 +39,8 @@ class Diagnosis {
     Suspect root = std::ranges::max(suspects, {}, &Suspect::excess);
     if (root.excess < noticeable()) return without_a_queue();
     // A few users who never find a seat add little to the mean wait, but matter more than a slow start for all.
-    if ((root.bottleneck.kind == "image_pull" || root.bottleneck.kind == "node_boot") && failed_for_want_of_seats())
+    if ((root.bottleneck.kind == Cause::image_pull || root.bottleneck.kind == Cause::node_boot) &&
+        failed_for_want_of_seats())
       root.bottleneck = seats();
     root.bottleneck.sentence += consequences(root.bottleneck.kind) + '.';
     return root.bottleneck;
@@ -78,22 +78,24 @@ class Diagnosis {
     const double worst = std::max({boot, full, quota, never, value("wait.node.outage")});
     if (value("wait.node") - shortage_wait() > worst && value("scheduler.throttled") > 0) {
       return {value("wait.node"),
-              {"scheduler", "",
+              {Cause::scheduler, "",
                fmt::format("The scheduler's rate limit of {} calls a second kept pods unbound",
                            scenario_.cluster.scheduler.client.qps)}};
     }
     if (worst == boot) {
       return {shortage_wait(),
-              {"node_boot", "",
-               fmt::format("New nodes took {} to boot{}", time_text(value("nodes.boot_time")), and_pulls())}};
+              {Cause::node_boot, "",
+               fmt::format("New nodes took {} to boot{}", models::show_time(value("nodes.boot_time")), and_pulls())}};
     }
     if (worst == never)
-      return {shortage_wait(), {"no_suitable_pool", "", "No pool has a node that these notebooks fit on and may use"}};
-    if (worst == quota)
       return {shortage_wait(),
-              {"quota", "", fmt::format("The cloud quota stopped the pools at {:.0f} nodes", value("nodes.peak"))}};
+              {Cause::no_suitable_pool, "", "No pool has a node that these notebooks fit on and may use"}};
+    if (worst == quota)
+      return {
+          shortage_wait(),
+          {Cause::quota, "", fmt::format("The cloud quota stopped the pools at {:.0f} nodes", value("nodes.peak"))}};
     if (worst > full)
-      return {shortage_wait(), {"outage", "", "Nodes were down, or could not be had, and the rest were full"}};
+      return {shortage_wait(), {Cause::outage, "", "Nodes were down, or could not be had, and the rest were full"}};
     return {shortage_wait(), seats()};
   }
 
@@ -106,7 +108,7 @@ class Diagnosis {
     std::string first;
     for (size_t i = 0; i < scenario_.cluster.pools.size(); ++i) {
       const models::PoolConfig& pool = scenario_.cluster.pools[i];
-      const auto seats = scenario_.seats(i);
+      const auto seats = models::Capacity(scenario_).seats(i);
       if (!seats || seats->count == 0 || value(fmt::format("pools.{}.nodes.peak", pool.name)) < pool.max - 0.5)
         continue;
       if (parts.empty()) first = pool.name;
@@ -114,7 +116,7 @@ class Diagnosis {
                                   pool.max, seats->count, name_of(seats->limit)));
     }
     const int others = scenario_.platform.pods_per_user * scenario_.registered_users();
-    return {"seats", first,
+    return {Cause::seats, first,
             fmt::format(
                 "Seats ran out: {}{}{}", fmt::join(parts, " and "),
                 scenario_.workloads.empty() ? "" : ", less what other workloads' pods take",
@@ -127,14 +129,14 @@ class Diagnosis {
     const double excess = value("wait.pull") - checks * scenario_.cluster.pulls.round_trip.mean().value;
     if (value("pulls.refused") >= 1) {
       return {excess,
-              {"registry_limit", "",
+              {Cause::registry_limit, "",
                fmt::format("The registry's limit of {} pulls refused {:.0f}", *scenario_.cluster.pulls.limit,
                            value("pulls.refused"))}};
     }
     return {excess,
-            {"image_pull", "",
+            {Cause::image_pull, "",
              fmt::format("Pods waited on nodes that were still pulling the image, {} for the average user",
-                         time_text(excess))}};
+                         models::show_time(excess))}};
   }
 
   Suspect controllers() const {
@@ -159,11 +161,11 @@ class Diagnosis {
           built_in ? "cluster.controller_manager.qps" : fmt::format("platform.controllers.{}.qps", *worst);
       return {
           excess,
-          {"rate_limit", *worst,
+          {Cause::rate_limit, *worst,
            fmt::format("The {} controller's client rate limit of {} calls a second ({}) {}", title, qps, key, queue)}};
     }
     return {excess,
-            {"controller", *worst,
+            {Cause::controller, *worst,
              fmt::format("The {} controller, with {}, {}", title, io::counted(workers, "worker"), queue)}};
   }
 
@@ -173,7 +175,7 @@ class Diagnosis {
     const sim::Duration usual =
         config.attach_time.mean() + config.mount_time.mean() + config.provision_time.mean() * first_time;
     return {std::max(value("wait.volume") - usual.value, 0.0),
-            {"volumes", "",
+            {Cause::volumes, "",
              fmt::format("Volumes queued for the CSI driver's {} attachers and {} calls a second", config.attachers,
                          config.client.qps)}};
   }
@@ -185,13 +187,13 @@ class Diagnosis {
           value(fmt::format("services.{}.cores.peak", service.name)) < 0.95 * service.capacity().value)
         continue;
       return {excess,
-              {"service", service.name,
-               fmt::format("The {} ran out of CPU ({} x {})", service.name, service.replicas,
+              {Cause::service, service.name,
+               fmt::format("The {} ran out of CPU ({} x {})", service.name, service.set.most(),
                            show_value(service.capacity().value, Unit::cores))}};
     }
     if (value("api.rejected") < 1) return {};
     return {excess,
-            {"api_seats", "",
+            {Cause::api_seats, "",
              fmt::format("The API server's seats and queues were full, and it refused {:.0f} requests",
                          value("api.rejected"))}};
   }
@@ -202,31 +204,32 @@ class Diagnosis {
     if (read * value("users.peak_arrivals_per_minute") / 60 < throughput.value) return {};
     return {
         value("wait.start"),
-        {"shared_home", "",
+        {Cause::shared_home, "",
          fmt::format("Starting servers shared the home storage's {}", show_value(throughput.value, Unit::bandwidth))}};
   }
 
   std::optional<Bottleneck> control_plane() const {
+    if (scenario_.cluster.control_plane.count == 0) return std::nullopt;
     const Estimate& ran_out = metrics_["control_plane.nodes.1.ran_out_at"];
     if (!ran_out.interval || 2 * ran_out.runs < metrics_["run.length"].runs) return std::nullopt;
     return Bottleneck{
-        "control_plane", "",
+        Cause::control_plane, "",
         fmt::format("The control plane's idle CPU ran out {} into the run on its hottest node ({})", ran_out.text(),
                     show_value(scenario_.cluster.control_plane.machine.cpu.value, Unit::cores))};
   }
 
-  std::string consequences(const std::string& root) const {
+  std::string consequences(Cause root) const {
     const models::SpawnerConfig& spawner = scenario_.platform.spawner;
     std::vector<std::string> links;
     if (value("users.throttled") >= 0.5 && value("platform.pending_spawns.peak") >= 0.9 * spawner.concurrent_limit &&
-        root != "spawn_limit") {
+        root != Cause::spawn_limit) {
       links.push_back(
           fmt::format("filled the {} spawn slots ({} got 429)", spawner.concurrent_limit, counted("users.throttled")));
     }
-    if (value("users.timed_out") >= 0.5 && root != "timeout")
+    if (value("users.timed_out") >= 0.5 && root != Cause::timeout)
       links.push_back(fmt::format("made starts time out for {}", counted("users.timed_out")));
     if (value("platform.restarts") >= 0.5) links.emplace_back("made the spawner restart");
-    if (root != "control_plane" && control_plane())
+    if (root != Cause::control_plane && control_plane())
       links.emplace_back("kept so many users polling that the control plane's idle CPU ran out");
     std::string text = links.empty() ? "" : fmt::format(", which {}", fmt::join(links, " and "));
     if (value("users.failed") >= 0.5) text += fmt::format("; {} never got in", counted("users.failed"));
@@ -236,47 +239,49 @@ class Diagnosis {
   // Nothing made starts slow. A limit may still have refused users, or sessions may have suffered.
   Bottleneck without_a_queue() const {
     const models::SpawnerConfig& spawner = scenario_.platform.spawner;
-    const auto because = [&](const char* kind, const std::string& text) {
+    const auto because = [&](Cause kind, const std::string& text) {
       return Bottleneck{kind, "", text + consequences(kind) + '.'};
     };
     if (value("users.throttled") > 0 &&
         value("users.peak_concurrent") + value("platform.pending_spawns.peak") >= spawner.server_limit) {
-      return because("server_limit", fmt::format("The limit of {} servers refused {}", spawner.server_limit,
-                                                 counted("users.throttled")));
+      return because(Cause::server_limit, fmt::format("The limit of {} servers refused {}", spawner.server_limit,
+                                                      counted("users.throttled")));
     }
     if (value("users.throttled") >= 0.5) {
-      return because("spawn_limit",
+      return because(Cause::spawn_limit,
                      fmt::format("Users came faster than {} spawn slots could start them, and {:.0f} got 429",
                                  spawner.concurrent_limit, value("users.throttled")));
     }
     if (value("users.timed_out") >= 0.5)
-      return because("timeout", fmt::format("Ordinary starts took longer than the spawner allows for {}",
-                                            counted("users.timed_out")));
+      return because(Cause::timeout, fmt::format("Ordinary starts took longer than the spawner allows for {}",
+                                                 counted("users.timed_out")));
     if (value("users.failed") > 0) {
       const Suspect node = nodes();
-      if (node.excess > 0 && node.bottleneck.kind != "scheduler")
-        return {node.bottleneck.kind, node.bottleneck.subject, node.bottleneck.sentence + consequences("") + '.'};
-      return because("cutoff", "Nothing queued, but users' patience or the run's cut-off ended before a start did");
+      if (node.excess > 0 && node.bottleneck.kind != Cause::scheduler)
+        return {node.bottleneck.kind, node.bottleneck.subject,
+                node.bottleneck.sentence + consequences(Cause::none) + '.'};
+      return because(Cause::cutoff,
+                     "Nothing queued, but users' patience or the run's cut-off ended before a start did");
     }
     if (value("usage.out_of_memory") >= 0.5)
-      return because("memory", "Starts were smooth, but " + killed_for_memory(scenario_, metrics_));
+      return because(Cause::memory, "Starts were smooth, but " + killed_for_memory(scenario_, metrics_));
     // On plain servers this is the only sign of overload, so a little counts.
-    if (value("usage.slowdown.mean") > (scenario_.cluster.hosts.reserves() ? 1.2 : 1.05))
-      return because("cpu", "Starts were smooth, but " + slowed_by_neighbours(metrics_));
+    if (value("usage.slowdown.mean") > (scenario_.cluster.placer.reserves ? 1.2 : 1.05))
+      return because(Cause::cpu, "Starts were smooth, but " + slowed_by_neighbours(metrics_));
     if (value("usage.home_write.max") > 60)
-      return because("shared_home", fmt::format("Starts were smooth, but writes to the shared home took up to {}",
-                                                time_text(value("usage.home_write.max"))));
+      return because(Cause::shared_home, fmt::format("Starts were smooth, but writes to the shared home took up to {}",
+                                                     models::show_time(value("usage.home_write.max"))));
     if (value("users.interrupted") >= 0.5)
-      return because("evictions", fmt::format("Starts were smooth, but scale-down or preemption interrupted {}",
-                                              counted("users.interrupted", "session")));
+      return because(Cause::evictions, fmt::format("Starts were smooth, but scale-down or preemption interrupted {}",
+                                                   counted("users.interrupted", "session")));
     if (const Suspect node = nodes(); value("pods.unschedulable.peak") >= 1 && node.excess > 0) {
       return {node.bottleneck.kind, node.bottleneck.subject,
               node.bottleneck.sentence + ", though few users had to wait."};
     }
-    if (!spawner.poll_interval || value("wait.poll") < noticeable()) return {"none", "", "Nothing ran out."};
-    return {"none", "",
+    if (!spawner.poll_interval || value("wait.poll") < noticeable()) return {Cause::none, "", "Nothing ran out."};
+    return {Cause::none, "",
             fmt::format("Nothing ran out. Polling every {} adds {} to the average wait.",
-                        time_text(spawner.poll_interval->value), time_text(value("wait.poll")))};
+                        models::show_time(spawner.poll_interval->value), models::show_time(value("wait.poll")))};
   }
 
   const models::Scenario& scenario_;
@@ -290,8 +295,8 @@ Bottleneck find_bottleneck(const models::Scenario& scenario, const Estimates& me
   if (scenario.registered_users() == 0) return of_workloads;
   const std::optional<Bottleneck> quota = find_quota_bottleneck(scenario, metrics);
   Bottleneck of_users = blame_events(scenario, metrics, quota ? *quota : Diagnosis(scenario, metrics).find());
-  if (of_workloads.kind == "none") return of_users;
-  if (of_users.kind == "none") return of_workloads;
+  if (of_workloads.kind == Cause::none) return of_users;
+  if (of_users.kind == Cause::none) return of_workloads;
   of_users.sentence += ' ' + of_workloads.sentence;
   return of_users;
 }

@@ -4,16 +4,17 @@
 
 #include <fmt/format.h>
 
+#include "models/world/capacity.hpp"
+
 namespace analysis {
 namespace {
 
 using models::Unit;
 
-std::string time_text(sim::Duration time) { return show_value(time.value, Unit::seconds); }
 std::string number_text(double value) { return show_value(value, Unit::number); }
 
 // A group's busiest stretch of arrivals.
-struct Rush {
+struct GroupRush {
   double users;
   sim::Duration window;
   sim::Duration session;
@@ -27,30 +28,15 @@ struct Rush {
   double at_once() const { return arriving_in(session); }
 };
 
-Rush rush_of(const models::GroupConfig& group) {
-  const models::ArrivalConfig& arrival = group.arrival;
-  const double count = group.count;
-  Rush rush{count, arrival.within.value_or(sim::Duration{}), group.session.mean(), count};
-  if (const auto gap = arrival.every ? arrival.every : arrival.poisson) rush.window = *gap * count;
-  if (!arrival.timetable.empty()) {
-    const auto largest = std::ranges::max_element(arrival.timetable, {}, &models::ArrivalConfig::Class::share);
-    rush.users = rush.most = count * largest->share;
-    rush.window = largest->within;
-  }
-  if (const auto& daily = arrival.daily) {
-    const double busiest = std::ranges::max(daily->hours) / std::reduce(daily->hours.begin(), daily->hours.end());
-    rush.users = count * daily->visits * busiest;
-    rush.window = sim::hours(1);
-  }
-  if (arrival.trace && !arrival.trace->empty()) {
-    const auto [first, last] = std::ranges::minmax(*arrival.trace, {}, [](const auto& row) { return row.at.value; });
-    rush.window = last.at - first.at;
+GroupRush rush_of(const models::GroupConfig& group) {
+  const models::Rush busiest = group.arrival.busiest(group.count);
+  const double most = group.arrival.as<models::arrival::Daily>() != nullptr ? group.count : busiest.arrivals;
+  GroupRush rush{busiest.arrivals * group.sessions, busiest.window, group.session.mean(), most * group.sessions};
+  if (const auto* trace = group.arrival.as<models::arrival::Trace>()) {
     sim::Duration total;
-    for (const models::Arrival& row : *arrival.trace) total += row.session.value_or(rush.session);
-    rush.session = total * (1 / static_cast<double>(arrival.trace->size()));
+    for (const models::Arrival& row : *trace->rows) total += row.session.value_or(rush.session);
+    rush.session = total * (1 / static_cast<double>(trace->rows->size()));
   }
-  rush.users *= group.sessions;
-  rush.most *= group.sessions;
   return rush;
 }
 
@@ -59,14 +45,14 @@ EnvelopeSum notebooks_at_once(const models::Scenario& scenario) {
   std::vector<std::string> terms;
   bool abandoned = false;
   for (const models::GroupConfig& group : scenario.groups) {
-    const Rush rush = rush_of(group);
+    const GroupRush rush = rush_of(group);
     sum.answer += rush.at_once();
     abandoned |= group.abandon > 0;
     terms.push_back(rush.at_once() >= rush.most
                         ? fmt::format("all {:.0f} of {}", rush.most, group.name)
                         : fmt::format("{} of {} a minute × {}",
                                       number_text(rush.users * (sim::seconds(60) / rush.window)), group.name,
-                                      time_text(rush.session)));
+                                      models::show_time(rush.session.value)));
   }
   sum.working = fmt::to_string(fmt::join(terms, " + "));
   sum.gap = "Arrivals and sessions vary, and some users may never get in.";
@@ -86,24 +72,17 @@ struct Demand {
 std::vector<Demand> demand_by_pool(const models::Scenario& scenario) {
   const std::vector<models::PoolConfig>& pools = scenario.cluster.pools;
   std::vector<Demand> demand(pools.size());
-  for (const models::GroupConfig& group : scenario.groups) {
-    const Rush rush = rush_of(group);
-    double weights = 0;
-    for (const models::ProfileConfig& profile : group.profiles) weights += profile.weight;
-    for (const models::ProfileConfig& profile : group.profiles) {
-      for (size_t i = 0; i < pools.size(); ++i) {
-        const models::Resources& requests = profile.spec.requests;
-        if (!profile.spec.allowed_pools[i] || pools[i].max == 0 || !requests.fits_in(pools[i].room())) continue;
-        const models::Machine& machine = pools[i].machine;
-        const double share = profile.weight / weights;
-        demand[i].notebooks += share * rush.at_once();
-        demand[i].machines +=
-            share * rush.at_once() *
-            requests.largest_share_of(models::Resources::of(machine.cpu, machine.memory, machine.gpus));
-        demand[i].during_boot += share * std::min(rush.at_once(), rush.arriving_in(pools[i].boot_time.mean()));
-        break;
-      }
-    }
+  const models::Capacity capacity(scenario);
+  for (const models::Capacity::Notebook& notebook : capacity.notebooks()) {
+    const auto pool = capacity.home_of(notebook.profile->spec);
+    if (!pool || !capacity.seats(*pool)) continue;
+    const GroupRush rush = rush_of(*notebook.group);
+    const models::Machine& machine = pools[*pool].machine;
+    const double notebooks = notebook.share * rush.at_once();
+    demand[*pool].notebooks += notebooks;
+    demand[*pool].machines += notebooks * notebook.footprint.largest_share_of(
+                                              models::Resources::of(machine.cpu, machine.memory, machine.gpus));
+    demand[*pool].during_boot += std::min(notebooks, notebook.share * rush.arriving_in(pools[*pool].boot_time.mean()));
   }
   return demand;
 }
@@ -111,7 +90,7 @@ std::vector<Demand> demand_by_pool(const models::Scenario& scenario) {
 EnvelopeSum nodes_in(const models::Scenario& scenario, size_t index, const Demand& demand) {
   const models::PoolConfig& pool = scenario.cluster.pools[index];
   const double nodes = std::ceil(demand.machines - 1e-9);
-  const models::Seats seats = *scenario.seats(index);
+  const models::Seats seats = *models::Capacity(scenario).seats(index);
   std::string gap = fmt::format("After reservations and system pods a node seats {} of the largest notebooks ({}).",
                                 seats.count, name_of(seats.limit));
   if (nodes < pool.min) gap += fmt::format(" The pool's minimum is {}.", pool.min);
@@ -121,9 +100,9 @@ EnvelopeSum nodes_in(const models::Scenario& scenario, size_t index, const Deman
     gap += " Placeholders take room.";
   if (scenario.platform.pods_per_user > 0) gap += " So do the pods that every registered user has.";
   return {"Nodes in pool " + pool.name,
-          fmt::format("{} notebooks ÷ {} a node ({:g} vCPUs, {})", number_text(demand.notebooks),
-                      number_text(demand.notebooks / demand.machines), pool.machine.cpu.value,
-                      show_value(pool.machine.memory.value, Unit::bytes)),
+          fmt::format("{} notebooks ÷ {} a node ({})", number_text(demand.notebooks),
+                      number_text(demand.notebooks / demand.machines),
+                      models::show_machine(pool.machine.cpu.value, pool.machine.memory.value)),
           nodes, fmt::format("pools.{}.nodes.peak", pool.name), gap};
 }
 
@@ -136,7 +115,7 @@ std::optional<EnvelopeSum> waiting_for_nodes(const models::Scenario& scenario, c
     if (pool.max == pool.min || demand[i].during_boot < 0.5) continue;
     sum.answer += demand[i].during_boot;
     terms.push_back(fmt::format("{:.0f} who come during a boot of {} in pool {}", demand[i].during_boot,
-                                time_text(pool.boot_time.mean()), pool.name));
+                                models::show_time(pool.boot_time.mean().value), pool.name));
   }
   if (terms.empty()) return std::nullopt;
   sum.working = fmt::to_string(fmt::join(terms, " + "));
@@ -150,7 +129,6 @@ std::optional<EnvelopeSum> waiting_for_nodes(const models::Scenario& scenario, c
 
 std::vector<EnvelopeSum> envelope_sums(const models::Scenario& scenario) {
   std::vector<EnvelopeSum> sums{notebooks_at_once(scenario)};
-  if (!scenario.cluster.hosts.reserves()) return sums;
   const std::vector<Demand> demand = demand_by_pool(scenario);
   for (size_t i = 0; i < demand.size(); ++i) {
     if (demand[i].machines > 0) sums.push_back(nodes_in(scenario, i, demand[i]));

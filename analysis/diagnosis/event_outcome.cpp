@@ -5,21 +5,6 @@
 namespace analysis {
 namespace {
 
-namespace action = models::action;
-
-// Whether starts fail or stall while it lasts, however large the cluster.
-bool blocks_starts(const models::EventConfig& event, const models::Scenario& scenario) {
-  const auto is = [&]<class Action>(const Action& /*kind*/) { return std::get_if<Action>(&event.action); };
-  if (const auto* lose = is(action::LoseControlPlane{}))
-    return !has_quorum(scenario.cluster.control_plane, lose->count);
-  if (const auto* restart = is(action::Restart{}))
-    return restart->replicas == scenario.platform.services.services[restart->service].replicas;
-  if (const auto* backup = is(action::Backup{})) return backup->offline;
-  if (const auto* upgrade = is(action::Upgrade{})) return upgrade->offline || scenario.cluster.control_plane.count == 1;
-  return is(action::RegistryOutage{}) || is(action::CapacityOutage{}) || is(action::Suspend{}) ||
-         is(action::LoseZone{});
-}
-
 struct Harm {
   double users = 0;
   bool blocked = false;
@@ -27,8 +12,8 @@ struct Harm {
   std::string sentence;
 };
 
-Harm harm_of(const models::EventConfig& event, const models::Scenario& scenario, const Estimates& metrics) {
-  const auto own = [&](const char* name) { return metrics[fmt::format("events.{}.{}", event.name, name)]; };
+Harm harm_of(const models::EventConfig& event, const Estimates& metrics) {
+  const auto own = [&](const char* name) { return metrics.event(event.name)[name]; };
   const auto value = [&](const char* name) { return own(name).interval.value_or(Interval{}).value; };
   const auto counted = [&](const char* name, const char* one, const char* many) {
     return fmt::format("{:.0f} {}", value(name), std::round(value(name)) == 1 ? one : many);
@@ -54,7 +39,7 @@ Harm harm_of(const models::EventConfig& event, const models::Scenario& scenario,
   const bool long_enough = !own("duration").interval || value("duration") >= 0.5 * (mean - usual);
   const bool slowed = long_enough && mean > 1.2 * usual + 2;
   const bool failed = value("users.failed") >= 0.5;
-  harm.blocked = (slowed || failed) && blocks_starts(event, scenario);
+  harm.blocked = (slowed || failed) && event.traits.blocks_starts;
   if (harm.blocked) {
     harm.users += inside + value("users.failed");
     if (slowed) parts.push_back("getting in took up to " + own("time_to_ready.max").text());
@@ -87,12 +72,13 @@ std::vector<EventOutcome> judge_events(const Study& study, const std::vector<Rep
 Bottleneck blame_events(const models::Scenario& scenario, const Estimates& metrics, Bottleneck otherwise) {
   Harm worst;
   for (const models::EventConfig& event : scenario.events) {
-    if (Harm harm = harm_of(event, scenario, metrics); harm.users > worst.users) worst = std::move(harm);
+    if (Harm harm = harm_of(event, metrics); harm.users > worst.users) worst = std::move(harm);
   }
   if (worst.users == 0) return otherwise;
-  const bool only_a_symptom = otherwise.kind == "none" || otherwise.kind == "evictions" || otherwise.kind == "cutoff" ||
-                              (worst.blocked && otherwise.kind != "seats" && otherwise.kind != "namespace_quota");
-  if (only_a_symptom) return {"event", worst.event, worst.sentence};
+  const bool only_a_symptom =
+      otherwise.kind == Cause::none || otherwise.kind == Cause::evictions || otherwise.kind == Cause::cutoff ||
+      (worst.blocked && otherwise.kind != Cause::seats && otherwise.kind != Cause::namespace_quota);
+  if (only_a_symptom) return {Cause::event, worst.event, worst.sentence};
   otherwise.sentence += ' ' + worst.sentence;
   return otherwise;
 }

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/relief.hpp"
-#include "analysis/study/load.hpp"
+#include "models/world/capacity.hpp"
 
 namespace analysis {
 namespace {
@@ -16,8 +15,7 @@ class Survey {
   Survey(const models::Scenario& scenario, const Estimates& metrics) : scenario_(scenario), metrics_(metrics) {}
 
   std::vector<Margin> all() && {
-    seats();
-    crowding();
+    scenario_.cluster.placer.reserves ? seats() : crowding();
     pools();
     replicas();
     if (scenario_.registered_users() > 0) spawner();
@@ -37,7 +35,7 @@ class Survey {
 
   // Seats can be counted only if all notebooks are alike, and users have no other pods that take the same room.
   void seats() {
-    if (scenario_.groups.empty() || !scenario_.workloads.empty() || !scenario_.cluster.hosts.reserves()) return;
+    if (scenario_.groups.empty() || !scenario_.workloads.empty()) return;
     const models::PodSpec& first = scenario_.groups.front().profiles.front().spec;
     for (const models::GroupConfig& group : scenario_.groups) {
       for (const models::ProfileConfig& profile : group.profiles) {
@@ -48,7 +46,7 @@ class Survey {
     if (scenario_.platform.pods_per_user > 0) return;
     double total = 0;
     for (size_t i = 0; i < scenario_.cluster.pools.size(); ++i) {
-      if (const auto each = scenario_.seats(i))
+      if (const auto each = capacity_.seats(i))
         total += static_cast<double>(each->count) * scenario_.cluster.pools[i].max;
     }
     rows_.push_back({"Notebook seats", count, peak("users.peak_concurrent"), total, "enforced", "cluster.pools"});
@@ -56,21 +54,19 @@ class Survey {
 
   // Plain servers have no seats. What runs out there is what sessions use, here at its mean and evenly spread.
   void crowding() {
-    const double all = sessions_of(scenario_);
     const Value sessions = peak("users.peak_concurrent");
-    if (scenario_.cluster.hosts.reserves() || all == 0 || !sessions) return;
+    if (capacity_.sessions() == 0 || !sessions) return;
     sim::Cores cpu;
     sim::Bytes memory;
-    for (const models::GroupConfig& group : scenario_.groups) {
-      const double running = *sessions * group.count * group.sessions / all;
-      if (group.usage.uses_cpu()) cpu += mean_cpu_of(group.usage) * running;
-      memory += group.usage.memory.mean() * running;
+    for (const models::Capacity::Notebook& notebook : capacity_.notebooks()) {
+      cpu += notebook.footprint.cpu() * *sessions * capacity_.share_of_all(notebook);
+      memory += notebook.footprint.memory() * *sessions * capacity_.share_of_all(notebook);
     }
     sim::Cores cpu_room;
     sim::Bytes memory_room;
     for (size_t i = 0; i < scenario_.cluster.pools.size(); ++i) {
       const models::PoolConfig& pool = scenario_.cluster.pools[i];
-      const double nodes = seats_users(scenario_, i) ? peak_nodes(pool).value_or(0) : 0;
+      const double nodes = capacity_.holds_users(i) ? peak_nodes(pool).value_or(0) : 0;
       cpu_room += pool.allocatable.cpu() * nodes;
       memory_room += pool.room().memory() * nodes;
     }
@@ -91,7 +87,7 @@ class Survey {
   }
 
   void replicas() {
-    for (const models::ReplicaConfig* set : scenario_.workloads.replica_sets()) {
+    for (const models::ReplicaConfig* set : scenario_.replica_sets()) {
       if (!set->autoscaler) continue;
       rows_.push_back({"Pods of " + set->key, count, peak(set->key + ".replicas.peak"), set->autoscaler->spec.max,
                        "enforced", "its autoscaler's max"});
@@ -161,6 +157,7 @@ class Survey {
 
   const models::Scenario& scenario_;
   const Estimates& metrics_;
+  const models::Capacity capacity_{scenario_};
   std::vector<Margin> rows_;
 };
 

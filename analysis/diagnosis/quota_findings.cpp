@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "models/world/capacity.hpp"
+
 namespace analysis {
 namespace {
 
@@ -42,12 +44,14 @@ std::optional<Bottleneck> find_quota_bottleneck(const models::Scenario& scenario
       failed >= 0.5 ? 2 * held >= failed : metrics.value("wait.quota") > 0.2 * metrics.value("time_to_ready.mean");
   if (held == 0 || !main_harm) return std::nullopt;
   const GroupConfig& group = *std::ranges::max_element(scenario.groups, {}, [&](const GroupConfig& one) {
-    return metrics.value(fmt::format("groups.{}.over_quota", one.name));
+    return scenario.groups.size() == 1 || one.quota.empty()
+               ? 0
+               : metrics.value(fmt::format("groups.{}.over_quota", one.name));
   });
   const models::Seats seats = seats_in(group.quota, group.largest_pod());
   const bool shared = scenario.platform.spawner.quota.scope == models::QuotaPolicy::Scope::all;
   return Bottleneck{
-      "namespace_quota", group.name,
+      Cause::namespace_quota, group.name,
       fmt::format("The quota of {} namespace, with room for {} (limited by {}), held back {:.0f} starts{}; {}.",
                   shared ? "the" : "a user's", seats.count, name_of(seats.limit), held,
                   failed >= 0.5 ? fmt::format(", and {:.0f} never got in", failed) : "", way_out(scenario, group))};
@@ -71,7 +75,7 @@ std::vector<std::string> platform_warnings(const models::Scenario& scenario) {
   };
   int nodes = 0;
   for (size_t pool = 0; pool < scenario.cluster.pools.size(); ++pool)
-    nodes += scenario.seats(pool) ? scenario.cluster.pools[pool].most : 0;
+    nodes += models::Capacity(scenario).holds_users(pool) ? scenario.cluster.pools[pool].most : 0;
   check(nodes, platform.verified.nodes, "nodes");
   check(most_pods_in_namespace(scenario), platform.verified.pods_in_namespace, "pods in one namespace");
   return warnings;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/relief.hpp"
+#include "analysis/diagnosis/causes.hpp"
 #include "analysis/experiments/edge.hpp"
 #include "analysis/run/runner.hpp"
 
@@ -57,7 +57,7 @@ class Loads {
 
  private:
   static bool is_a_count(const Bottleneck& cause) {
-    return cause.kind == "seats" || cause.kind == "quota" || cause.kind == "server_limit";
+    return cause.kind == Cause::seats || cause.kind == Cause::quota || cause.kind == Cause::server_limit;
   }
 
   std::function<Study(int)> study_at_;
@@ -65,17 +65,19 @@ class Loads {
   std::map<int, Trial> trials_;
 };
 
-struct Lift {
+bool is_same(const Bottleneck& a, const Bottleneck& b) { return a.kind == b.kind && a.subject == b.subject; }
+
+struct Lifted {
   Bottleneck cause;
   int users;  // at which it was met
 };
 
 // With enough of each lifted thing to stay out of the way at this head count.
-Study lifted(const Study& study, const std::vector<Lift>& lifts, int users) {
+Study lifted(const Study& study, const std::vector<Lifted>& lifts, int users) {
   Study result = study.overlaid(head_count(study.scenario, users));
-  for (const Lift& lift : lifts) {
+  for (const Lifted& lift : lifts) {
     // Nodes load the control plane, so they only grow in step with the users.
-    const bool seats = lift.cause.kind == "seats";
+    const bool seats = lift.cause.kind == Cause::seats;
     const double factor = (seats ? 1.5 : 10) * std::max(1.0, 1.0 * users / lift.users);
     result = result.overlaid(relieve(result, {lift.cause.kind, seats ? "" : lift.cause.subject}, factor).overlay);
   }
@@ -103,6 +105,11 @@ class Climber {
       }
       Ceiling ceiling{edge.passes > 0 ? loads.describe(edge.passes) : Load{}, edge.fails, cause_of(loads, edge.fails),
                       full_text(loads.missed(edge.fails))};
+      // A relief that left the same cause in place, at no more users, is none.
+      if (!first && edge.fails <= start && is_same(ceiling.cause, lifts_.back().cause)) {
+        ceilings.found.back().lifted.clear();
+        break;
+      }
       if (can_lift(loads.at(edge.fails).study, ceiling.cause))
         ceiling.lifted = relieve(loads.at(edge.fails).study, ceiling.cause, 2).text;
       ceilings.found.push_back(ceiling);
@@ -117,14 +124,12 @@ class Climber {
   Trial& first() { return *first_; }
 
  private:
-  Loads with(const std::vector<Lift>& lifts) {
+  Loads with(const std::vector<Lifted>& lifts) {
     return {[this, lifts](int users) { return lifted(study_, lifts, users); }, runner_};
   }
 
   bool can_lift(const Study& study, const Bottleneck& cause) const {
-    const auto same = [&](const Lift& lift) {
-      return lift.cause.kind == cause.kind && lift.cause.subject == cause.subject;
-    };
+    const auto same = [&](const Lifted& lift) { return is_same(lift.cause, cause); };
     return std::ranges::none_of(lifts_, same) && !relieve(study, cause, 2).text.empty();
   }
 
@@ -136,12 +141,12 @@ class Climber {
       const auto users = static_cast<int>(std::min(std::ceil(fails * overload), 1e6));
       if (users > fails && loads.passes(users)) break;
       Bottleneck cause = loads.cause(users);
-      if (cause.kind == "none") cause.sentence = "Starts take too long even with no queue. " + cause.sentence;
+      if (cause.kind == Cause::none) cause.sentence = "Starts take too long even with no queue. " + cause.sentence;
       cause.sentence = fmt::format("At {}: {}", loads.describe(users).count_text(users), cause.sentence);
       if (!suspects.empty() && suspects.front().kind == cause.kind) return suspects.front();
       suspects.push_back(cause);
       if (!can_lift(loads.at(fails).study, cause)) continue;
-      std::vector<Lift> more = lifts_;
+      std::vector<Lifted> more = lifts_;
       more.push_back({cause, fails});
       if (with(more).passes(fails)) return cause;
     }
@@ -151,15 +156,15 @@ class Climber {
   const Study& study_;
   CeilingSearch search_;
   Runner& runner_;
-  std::vector<Lift> lifts_;
+  std::vector<Lifted> lifts_;
   std::optional<Trial> first_;
 };
 
 double longest_window(const models::Scenario& scenario) {
   double longest = 0;
   for (const models::GroupConfig& group : scenario.groups) {
-    longest = std::max(longest, arrival_window(group).value_or(sim::Duration{}).value);
-    for (const auto& entry : group.arrival.timetable) longest = std::max(longest, entry.within.value);
+    for (const models::Rush& rush : group.arrival.rushes(group.count, {}, {scenario.run.week_time, sim::days(366)}))
+      longest = std::max(longest, rush.window.value);
   }
   return longest;
 }

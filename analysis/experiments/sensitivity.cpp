@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "analysis/diagnosis/relief.hpp"
 #include "analysis/run/runner.hpp"
+#include "analysis/study/edit.hpp"
 #include "io/error.hpp"
 
 namespace analysis {
@@ -17,16 +17,6 @@ constexpr size_t most_refined = 3;
 constexpr int runs_each = 2;
 constexpr double strong = 2;
 constexpr double mild = 1.25;
-
-// The part of a user's wait that inputs act on, by the start of their key. The first match counts.
-constexpr std::pair<std::string_view, const char*> phases[] = {{"cluster.nodes.boot_time", "wait.node"},
-                                                               {"cluster.pulls.", "wait.pull"},
-                                                               {"cluster.volumes.", "wait.volume"},
-                                                               {"cluster.kubelet.", "wait.start"},
-                                                               {"platform.controllers.", "wait.controller"},
-                                                               {"platform.journey.", "wait.browser"},
-                                                               {"platform.spawner.retry_after", "wait.retry"},
-                                                               {"images.", "wait.start"}};
 
 struct Candidate {
   const Parameter* row;
@@ -53,9 +43,9 @@ double cpu_weight(const Parameter& row, const Result& result) {
   double part = name == "read" || name == "write" || name == "request_cpu" ? 1 : 0.25;
   if (row.path[0] == "platform") {
     const auto service = std::ranges::find(result.services, row.path[2], &ServiceFacts::name);
-    if (service->capacity) busy = metrics.value("services." + service->name + ".cores.peak") / *service->capacity;
+    if (service->capacity) busy = metrics.service(service->name).value("cores.peak") / *service->capacity;
   }
-  if (result.bottleneck.kind == "control_plane" || result.bottleneck.kind == "service") part *= 2;
+  if (result.bottleneck.kind == Cause::control_plane || result.bottleneck.kind == Cause::service) part *= 2;
   // Twice the work saturates a CPU that is half busy, and then every wait grows.
   return part *
          (metrics.value("wait.request") + std::pow(std::min(strong * busy, 1.0), 4) * metrics.value("spawn_wait.mean"));
@@ -80,9 +70,8 @@ double weight_of(const Parameter& row, const Result& result) {
                ? metrics.value("spawn_wait.mean")
                : 0;
   }
-  const auto phase = std::ranges::find_if(phases, [&](const auto& entry) { return row.key.starts_with(entry.first); });
-  if (phase == std::end(phases)) return 0;
-  const double wait = metrics.value(phase->second);
+  if (row.spec.bears_on == nullptr || !std::string_view(row.spec.bears_on).starts_with("wait.")) return 0;
+  const double wait = metrics.value(row.spec.bears_on);
   const bool nodes_came = metrics["nodes.boot_time"].interval.has_value();
   // Placeholders hide a boot or a pull only until it takes longer than they last.
   if (name == "boot_time") return nodes_came ? mean_value(row) : 0;

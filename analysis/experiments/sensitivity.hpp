@@ -31,4 +31,10 @@ struct SensitivityResult {
 SensitivityResult find_sensitivity(const Study& study, const Result& result, const RunOptions& options);
 SensitivityResult find_sensitivity(const Study& study, const Result& result, Runner& runner);
 
+// What `run` answers: the result and, with --sensitivity, which assumptions could flip its verdict.
+struct AssessedRun {
+  Result result;
+  std::optional<SensitivityResult> sensitivity;
+};
+
 }  // namespace analysis

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "analysis/run/runner.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -154,7 +155,7 @@ Sweep::Sweep(Study study, const std::vector<Axis>& axes, const RunOptions& optio
     for (const Metric& metric : varied.metrics) {
       if (std::ranges::count(known, metric.name) == 0) known.push_back(metric.name);
     }
-    for (const std::string& warning : varied.warnings()) {
+    for (const std::string& warning : warnings_of(varied)) {
       if (std::ranges::count(outline_.warnings, warning) == 0) outline_.warnings.push_back(warning);
     }
   }
@@ -190,14 +191,24 @@ void Sweep::run(const std::vector<size_t>& indices, const std::function<void(Swe
 
 SweepResult assemble(SweepResult outline, std::vector<SweepPoint> points) {
   std::ranges::sort(points, {}, &SweepPoint::index);
+  models::Names others;
   for (SweepPoint& point : points) {
+    const bool comparable = point.build == points.front().build;
+    if (!comparable) others.push_back(std::to_string(point.index + 1));
     SweepRow& row = outline.rows.emplace_back(std::move(point.row));
     row.values = values_at(outline.axes, point.index);
     for (size_t i = 0; i < outline.shown.size(); ++i) {
       const std::string& name = outline.shown[i];
-      row.differences.push_back(
-          difference({name, row.metrics[name].unit}, points.front().samples[i], point.samples[i], true));
+      row.differences.push_back(difference({name, row.metrics.or_unknown(name).unit}, points.front().samples[i],
+                                           comparable ? point.samples[i] : Sample(), true));
     }
+  }
+  if (!others.empty()) {
+    outline.warnings.push_back(
+        fmt::format("Another build of spawncast simulated row {} than row 1, so they are not compared with it. To have "
+                    "every row from "
+                    "one build, run the sweep into a new folder.",
+                    fmt::join(others, ", ")));
   }
   return outline;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/experiments/compare.hpp"
 #include "analysis/study/load.hpp"
+#include "io/version.hpp"
 
 namespace analysis {
 
@@ -42,7 +43,8 @@ struct SweepResult {
 struct SweepPoint {
   size_t index = 0;
   SweepRow row;
-  std::vector<Sample> samples;  // of each shown metric
+  std::vector<Sample> samples;      // of each shown metric
+  std::string build = io::build();  // of the program that simulated it
 };
 
 // A sweep whose points have all been checked, and none simulated. Every point meets the same users.
@@ -68,7 +70,7 @@ class Sweep {
 
 // Throws io::InputError if there are too many.
 size_t count_points(const std::vector<Axis>& axes);
-// Takes every point once, in any order.
+// Takes every point once, in any order. Points of different builds are named in a warning, and are not compared.
 SweepResult assemble(SweepResult outline, std::vector<SweepPoint> points);
 
 SweepResult sweep(const Study& study, const std::vector<Axis>& axes, const RunOptions& options,

@@ -4,6 +4,7 @@
 
 #include "analysis/import/machines.hpp"
 #include "analysis/import/pools.hpp"
+#include "models/world/capacity.hpp"
 
 namespace analysis::importing {
 namespace {
@@ -256,7 +257,7 @@ void write_demand(Site& site, const Size& usual) {
   int64_t seats = 0;
   for (size_t i = 0; i < scenario.cluster.pools.size(); ++i) {
     const models::PoolConfig& pool = scenario.cluster.pools[i];
-    const auto own = scenario.seats(i);
+    const auto own = models::Capacity(scenario).seats(i);
     if (!own) continue;
     seats += own->count * pool.max;
     draft.remark("cluster.pools." + pool.name,

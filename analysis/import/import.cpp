@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "analysis/import/site.hpp"
 #include "io/archive.hpp"
 #include "io/error.hpp"
@@ -116,7 +117,7 @@ class Importer {
     for (const auto& [what, count] : site_.skipped)
       site_.draft.leave_out(fmt::format("{}: {}.", counted(count, what.first), what.second));
     const std::string text = site_.draft.text(fmt::format("Imported from {}.", fmt::join(names_, ", ")));
-    return {without_users_files(text), site_.draft.load().warnings()};
+    return {without_users_files(text), warnings_of(site_.draft.load())};
   }
 
  private:
@@ -156,8 +157,7 @@ class Importer {
       const size_t comment = std::min(line.rfind("# "), line.size());
       std::string remark = line.substr(comment);
       for (const std::string& name : names_) {
-        if (remark.find(name) != std::string::npos && site_.names_a_user(name))
-          remark = kubernetes::without_word(remark, name);
+        if (remark.find(name) != std::string::npos && site_.names_a_user(name)) remark = io::without_word(remark, name);
       }
       out += line.substr(0, comment) + remark + '\n';
     }

@@ -10,8 +10,8 @@ namespace analysis::importing {
 
 using kubernetes::Constraints, kubernetes::Labels, kubernetes::Setting, kubernetes::Taint;
 using kubernetes::first_label, kubernetes::instance_type, kubernetes::larger;
-inline constexpr auto read_resources = kubernetes::read_resources<models::ContainerResources>;
-inline constexpr auto pod_requests = kubernetes::pod_requests<models::ContainerResources, models::Resources>;
+inline constexpr auto read_resources = kubernetes::read_resources;
+inline constexpr auto pod_requests = kubernetes::pod_requests;
 
 using ObjectName = std::pair<std::string, std::string>;  // namespace and name
 

@@ -125,7 +125,8 @@ class EventMeasurer {
       }
     }
     add_availability(list_, prefix_ + "availability", sum.usable, sum.unusable);
-    list_.add(prefix_ + "nodes.peak", count, "Most worker nodes at once during it.", sum.nodes);
+    list_.add(prefix_ + "nodes.peak", count, "Most worker nodes at once during it.", sum.nodes).blames =
+        Cause::spending;
     const models::ControlPlaneConfig& control_plane = run_.scenario.cluster.control_plane;
     if (control_plane.count == 0) return;
     const double node_cores = control_plane.machine.cpu.value;

@@ -10,6 +10,7 @@
 #include "analysis/metrics/statistics.hpp"
 #include "analysis/metrics/waits.hpp"
 #include "analysis/metrics/workload_metrics.hpp"
+#include "models/world/capacity.hpp"
 
 namespace analysis {
 namespace {
@@ -37,6 +38,8 @@ class Measurer : MetricList {
   }
 
  private:
+  // The metric that was added last.
+  void blames(Cause cause) { metrics.back().blames = cause; }
   double visits() const { return static_cast<double>(run_.visits.size()); }
   double visits_where(const std::function<bool(const Visit&)>& test) const {
     return static_cast<double>(std::ranges::count_if(run_.visits, test));
@@ -61,7 +64,7 @@ class Measurer : MetricList {
 
   void users() {
     const bool come_once = std::ranges::none_of(scenario_.groups, [](const auto& group) {
-      return group.arrival.repeats() || group.arrival.timetable.size() > 1;
+      return group.arrival.repeats() || group.arrival.visits_each(sim::days(366)) > 1;
     });
     const auto people = [&](std::string name, const char* help, double value) {
       add(std::move(name), count, help, value).ceiling = come_once ? scenario_.most_servers() : INFINITY;
@@ -124,6 +127,7 @@ class Measurer : MetricList {
     const double length = run_.last.time.value;
     const auto cpu = [&](std::string name, const char* help, double value, double ceiling) {
       add(std::move(name), cores, help, std::clamp(value, 0.0, ceiling)).ceiling = ceiling;
+      blames(Cause::control_plane);
     };
     cpu("control_plane.busy_cores.mean", "Summed over nodes.", length > 0 ? run_.busy.total() / length : 0,
         node_cores * config.count);
@@ -141,8 +145,10 @@ class Measurer : MetricList {
       add(prefix + ".ran_out_at", seconds,
           "When under 3% of its CPU was first idle for 30 s, in the runs where that happened.",
           when(node.ran_out.has_value(), node.ran_out.value_or(sim::Time{}).value), "it never ran out");
+      blames(Cause::control_plane);
     }
     add("control_plane.cpu_seconds", seconds, "Total over the run.", run_.busy.total());
+    blames(Cause::control_plane);
     add("api.requests", count, "Total over the run, without watches.", std::round(run_.requests.total()));
     add("api.requests_per_second.peak", number, "The busiest 30 s.", run_.requests.peak());
     add("api.rejected", count, "Requests refused with 429.", run_.last.api.rejected);
@@ -164,8 +170,10 @@ class Measurer : MetricList {
     for (size_t i = 0; i < run_.services.size(); ++i) {
       const models::ServiceConfig& service = scenario_.platform.services.services[i];
       add(fmt::format("services.{}.cores.peak", service.name), cores, "Mean over replicas; the busiest 30 s.",
-          run_.services[i].peak() / service.replicas)
+          run_.services[i].cpu.peak() / service.set.replicas)
           .ceiling = service.on_control_plane ? INFINITY : service.capacity().value;
+      blames(Cause::service);
+      metrics.back().subject = service.name;
     }
     const models::Names names = controller_names(scenario_);
     for (size_t i = 0; i < names.size(); ++i) {
@@ -179,18 +187,23 @@ class Measurer : MetricList {
   }
 
   void nodes() {
+    const models::Capacity capacity(scenario_);
     for (size_t i = 0; i < run_.pools.size(); ++i) {
       const models::PoolConfig& pool = scenario_.cluster.pools[i];
-      const auto seats = scenario_.seats(i);
+      const auto seats = capacity.seats(i);
       add(fmt::format("pools.{}.seats", pool.name), count,
           "Users that fit on one node, for the largest size that fits at all.",
-          seats ? static_cast<double>(seats->count) : 0);
+          when(seats || !capacity.holds_users(i), seats ? static_cast<double>(seats->count) : 0),
+          "plain servers set no room aside");
       add(fmt::format("pools.{}.nodes.peak", pool.name), count, "Most nodes at once, booting ones included.",
           run_.pools[i].nodes.peak)
           .ceiling = pool.most + pool.surge;
+      blames(Cause::spending);
       add(fmt::format("pools.{}.node_hours", pool.name), number, "Hours paid for.", run_.node_hours(i));
+      blames(Cause::spending);
     }
     add("nodes.peak", count, "Most worker nodes at once.", run_.nodes.peak);
+    blames(Cause::spending);
     add("nodes.boot_time", seconds, "Mean over the nodes that were added.",
         run_.boots.empty() ? Value() : mean_of(run_.boots), "no node was added");
     add("pods.unschedulable.peak", count, "Most notebooks without a node at once.", run_.unschedulable.peak);
@@ -198,6 +211,7 @@ class Measurer : MetricList {
     for (size_t i = 0; i < models::node_use_names.size(); ++i) {
       add(fmt::format("node_hours.{}", models::node_use_names[i]), number, "Node-hours by what they were spent on.",
           run_.node_use_hours[i]);
+      blames(Cause::spending);
     }
   }
 
@@ -206,16 +220,20 @@ class Measurer : MetricList {
     const bool worked = run_.working_time > 0;
     add("usage.slowdown.mean", number, "How many times longer work takes because of neighbours.",
         when(worked, run_.slowed_time / run_.working_time), no_cpu);
+    blames(Cause::cpu);
     add("usage.slowdown.max", number, "The worst that any notebook saw.", when(worked, run_.worst_slowdown), no_cpu);
+    blames(Cause::cpu);
     const bool memory =
         std::ranges::any_of(scenario_.groups, [](const auto& group) { return group.usage.uses_memory(); });
     add("usage.out_of_memory", count, "Sessions with a kernel killed for memory.",
         when(memory, run_.mishaps[static_cast<size_t>(models::Mishap::out_of_memory)]), "no group gives usage.memory");
+    blames(Cause::memory);
     add("usage.home_write.max", seconds, "The longest that a user's home_write took.",
         run_.home_writes.empty() ? Value() : std::ranges::max(run_.home_writes), "no write to a shared home finished");
   }
 
   void cost() {
+    const size_t first = metrics.size();
     const models::ClusterConfig& cluster = scenario_.cluster;
     const double hours = run_.last.time / sim::hours(1);
     const auto& price = cluster.control_plane.machine.price;
@@ -239,6 +257,7 @@ class Measurer : MetricList {
     const int users = scenario_.registered_users();
     add("cost.per_user", dollars, "cost.total for each registered user.",
         when(unpriced.empty() && users > 0, total / users), users > 0 ? reason() : "there are no users");
+    for (size_t i = first; i < metrics.size(); ++i) metrics[i].blames = Cause::spending;
   }
 
   const Recorder& run_;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/metrics/cause.hpp"
 #include "parameters/values.hpp"
 
 namespace models {
@@ -23,6 +24,9 @@ struct Metric {
   double ceiling = INFINITY;    // that no run of this scenario can pass
   std::optional<double> value;
   std::optional<double> judged;  // for objectives: the same, but users who never got in count as infinitely late
+  // What misses an objective on it, whether or not anyone waits. A larger cluster makes `spending` worse.
+  Cause blames = Cause::none;
+  std::string subject;
 };
 
 // Every metric of one run, in a fixed order that depends only on the scenario.

@@ -12,7 +12,7 @@ models::Names controller_names(const models::Scenario& scenario) {
 
 Recorder::Recorder(const models::Scenario& of)
     : scenario(of),
-      others(of.workloads),
+      others(of),
       control_plane(of.cluster.control_plane.count),
       services(of.platform.services.services.size()),
       pools(of.cluster.pools.size()),
@@ -45,7 +45,13 @@ void Recorder::on(const models::Sample& sample) {
   }
   busy.add(sample.time, all_cpu);
   requests.add(sample.time, sample.api.requests());
-  for (size_t i = 0; i < sample.service_cpu.size(); ++i) services[i].add(sample.time, sample.service_cpu[i].value);
+  for (size_t i = 0; i < sample.service_cpu.size(); ++i) {
+    const double spent = last.service_cpu.empty() ? 0 : (sample.service_cpu[i] - last.service_cpu[i]).value;
+    const int replicas =
+        std::max({last.service_replicas.empty() ? 0 : last.service_replicas[i], sample.service_replicas[i], 1});
+    services[i].correction += spent * (1.0 * scenario.platform.services.services[i].set.replicas / replicas - 1);
+    services[i].cpu.add(sample.time, sample.service_cpu[i].value + services[i].correction);
+  }
   for (size_t i = 0; i < sample.controllers.size(); ++i) {
     controllers[i].backlog.add(span, static_cast<double>(sample.controllers[i].backlog));
     controllers[i].throttled = sample.controllers[i].throttled;
@@ -86,7 +92,7 @@ void Recorder::write_row(const models::Sample& sample) {
   put(total, sample.api.listed_objects, "api.listed_objects_per_second");
   for (size_t i = 0; i < sample.service_cpu.size(); ++i) {
     const models::ServiceConfig& service = scenario.platform.services.services[i];
-    writer_.put(total, sample.service_cpu[i].value / service.replicas,
+    writer_.put(total, services[i].cpu.total() / service.set.replicas,
                 [&] { return fmt::format("services.{}.cores", service.name); });
   }
   for (size_t i = 0; i < sample.controllers.size(); ++i) {

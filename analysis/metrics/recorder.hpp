@@ -16,6 +16,10 @@ class Recorder final : public models::Observer {
     Rate cpu;
     std::optional<sim::Time> ran_out;  // when under 3% was first idle for 30 s
   };
+  struct Service {
+    Rate cpu;  // as if it had kept its first replicas, each as busy as the real ones
+    double correction = 0;
+  };
   struct Pool {
     Gauge nodes;
     sim::Time resized;
@@ -27,7 +31,7 @@ class Recorder final : public models::Observer {
 
   explicit Recorder(const models::Scenario& of);
 
-  models::WorkloadObserver* workloads() override { return &others; }
+  models::WorkloadObserver& workloads() override { return others; }
   void on(const models::Visit& visit) override { visits.push_back(visit); }
   void on(models::ServersRunning servers) override { running.add({}, servers.count); }
   void on(models::Mishap mishap) override { ++mishaps[static_cast<size_t>(mishap)]; }
@@ -60,7 +64,7 @@ class Recorder final : public models::Observer {
   Rate busy;
   Rate requests;
   std::vector<ControlPlaneNode> control_plane;
-  std::vector<Rate> services;
+  std::vector<Service> services;
   std::vector<Pool> pools;
   std::vector<Controller> controllers;
   std::array<int, 4> mishaps{};

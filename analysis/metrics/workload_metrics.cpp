@@ -13,9 +13,9 @@ Value seconds_of(std::optional<sim::Time> time) { return time ? Value(time->valu
 
 void measure_set(const WorkloadRecorder::Set& set, MetricList& list) {
   const std::string& key = set.config->key;
-  const auto& autoscaler = set.config->autoscaler;
+
   list.add(key + ".replicas.peak", count, "Most pods wanted at once.", set.wanted.peak).ceiling =
-      std::max(set.config->replicas, autoscaler ? autoscaler->spec.max : 0);
+      std::max(set.config->replicas, set.config->most());
   list.add(key + ".replicas.at_max", seconds, "How long the autoscaler stood at its maximum.", set.at_max.value);
   list.add(key + ".replicas.unschedulable", seconds, "How long a pod had no node.", set.unschedulable.above_zero.value);
   list.add(key + ".pod_hours", number, "Hours that its pods held room on nodes.", set.placed.area / 3600);
@@ -114,6 +114,8 @@ void measure_pipeline(const std::string& key, const WorkloadRecorder::Pipeline& 
 
 void measure_workloads(const WorkloadRecorder& run, MetricList& list) {
   auto set = run.sets.begin();
+  while (set != run.sets.end() - std::ssize(run.deployments) - std::ssize(run.pools))
+    measure_set(*set++, list);  // services
   for (const WorkloadRecorder::Deployment& deployment : run.deployments) {
     measure_set(*set, list);
     measure_deployment(set++->config->key, deployment, list);

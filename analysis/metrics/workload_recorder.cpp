@@ -2,8 +2,11 @@
 
 namespace analysis {
 
-WorkloadRecorder::WorkloadRecorder(const models::WorkloadsConfig& of)
-    : config(of), deployments(of.deployments.size()), pools(of.batch.size()), pipelines(of.pipelines.size()) {
+WorkloadRecorder::WorkloadRecorder(const models::Scenario& of)
+    : config(of.workloads),
+      deployments(config.deployments.size()),
+      pools(config.batch.size()),
+      pipelines(config.pipelines.size()) {
   for (const models::ReplicaConfig* set : of.replica_sets())
     sets.push_back({.config = set, .most_ready = set->replicas});
 }

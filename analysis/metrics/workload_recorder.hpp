@@ -2,7 +2,7 @@
 
 #include "analysis/metrics/track.hpp"
 #include "models/observations/workload_observations.hpp"
-#include "models/workloads/workloads_config.hpp"
+#include "models/world/scenario.hpp"
 
 namespace analysis {
 
@@ -43,7 +43,7 @@ class WorkloadRecorder final : public models::WorkloadObserver {
     Gauge active;
   };
 
-  explicit WorkloadRecorder(const models::WorkloadsConfig& of);
+  explicit WorkloadRecorder(const models::Scenario& of);
 
   void on(models::Rescaled change) override;
   void on(models::ReplicaReady replica) override;

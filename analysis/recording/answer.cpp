@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <simdjson.h>
 
-#include "analysis/recording/json.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "kubernetes/objects.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -64,7 +64,7 @@ Answer to_answer(element root) {
 Answer parse_answer(const std::string& text, const std::string& name) {
   simdjson::dom::parser parser;
   element root;
-  if (parser.parse(text).get(root) != simdjson::SUCCESS) not_json(name);
+  if (parser.parse(text).get(root) != simdjson::SUCCESS) kubernetes::not_json(name);
   try {
     return to_answer(root);
   } catch (const simdjson::simdjson_error&) {

@@ -150,9 +150,11 @@ class Server {
  private:
   // The server's words may quote the request or a pod's name.
   std::string safe(std::string text) const {
-    text = without_word(without_word(text, credentials_.token), url_.login.substr(url_.login.find(':') + 1));
-    std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-    return without_user_names(text);
+    std::vector<std::string> secrets = url_.secrets;
+    secrets.push_back(credentials_.token);
+    std::ranges::sort(secrets, std::greater(), &std::string::size);  // one may be part of another
+    for (const std::string& secret : secrets) text = io::replaced(text, secret, "***");
+    return without_user_names(io::printable(text));
   }
 
   Url url_;
@@ -161,7 +163,9 @@ class Server {
 
 }  // namespace
 
-bool is_url(const std::string& location) { return location.starts_with("http://") || location.starts_with("https://"); }
+bool is_url(const std::string& location) {
+  return io::lower(location).starts_with("http://") || io::lower(location).starts_with("https://");
+}
 
 Fetched fetch(const FetchRequest& request) {
   Url url = parse_url(request.url);

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/recording/pod_names.hpp"
 #include "io/archive.hpp"
 #include "io/error.hpp"
+#include "kubernetes/pod_names.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -75,7 +75,7 @@ bool is_archive(const File& file) {
 }
 
 std::string without_user_names(std::string text) {
-  for (const std::string_view prefix : notebook_pod_prefixes) {
+  for (const std::string_view prefix : kubernetes::notebook_pod_prefixes) {
     for (size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at)) {
       at += prefix.size();
       text.replace(at, text.find_first_of("/\" ", at) - at, 1, '*');

@@ -4,8 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "kubernetes/objects.hpp"
-
 namespace analysis::recording {
 
 // One file of a recording. Whether it is gzipped makes no difference to its name or its text.
@@ -42,6 +40,5 @@ std::vector<File> list_files(const std::string& folder, const std::string& origi
 
 // The text with the user's part of every notebook pod's name replaced by a star.
 std::string without_user_names(std::string text);
-using kubernetes::without_word;
 
 }  // namespace analysis::recording

@@ -4,7 +4,9 @@
 
 #include <curl/curl.h>
 #include <fmt/core.h>
+#include <yaml-cpp/binary.h>
 
+#include "io/credentials.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
@@ -59,14 +61,28 @@ Url parse_url(const std::string& text) {
       (part(CURLUPART_SCHEME) != "http" && part(CURLUPART_SCHEME) != "https")) {
     throw io::InputError("the URL is not valid; write it like https://prometheus.example.com:9090");
   }
+  // libcurl ends the host at the first / ? or #, so the rest of a password with one of those would be shown as a path.
+  const std::string query = part(CURLUPART_QUERY);
+  if ((part(CURLUPART_PATH) + query.substr(0, query.find('=')) + part(CURLUPART_FRAGMENT)).find('@') !=
+      std::string::npos)
+    throw io::InputError("the URL has an @ after its host; in a password, write / as %2F, ? as %3F and # as %23");
   Url url;
-  if (!part(CURLUPART_USER).empty()) {
+  const auto keep_secret = [&](const std::string& written) {
+    url.secrets.insert(url.secrets.end(), {written, unescape(written), escape(unescape(written))});
+  };
+  if (!(part(CURLUPART_USER) + part(CURLUPART_PASSWORD)).empty()) {
     url.login = part(CURLUPART_USER, CURLU_URLDECODE) + ':' + part(CURLUPART_PASSWORD, CURLU_URLDECODE);
+    const std::string header =
+        YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(url.login.data()), url.login.size());
+    for (const std::string& secret :
+         {header.substr(0, header.find('=')), part(CURLUPART_PASSWORD), part(CURLUPART_USER)})
+      keep_secret(secret);
   }
-  for (const std::string& pair : io::split(part(CURLUPART_QUERY), '&')) {
+  for (const std::string& pair : io::split(query, '&')) {
     const size_t equals = pair.find('=');
-    if (equals != std::string::npos)
-      url.parameters.emplace_back(unescape(pair.substr(0, equals)), unescape(pair.substr(equals + 1)));
+    if (equals == std::string::npos) continue;
+    url.parameters.emplace_back(unescape(pair.substr(0, equals)), unescape(pair.substr(equals + 1)));
+    if (!io::is_public_parameter(url.parameters.back().first)) keep_secret(pair.substr(equals + 1));
   }
   for (const CURLUPart hidden : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT}) {
     curl_url_set(parts.get(), hidden, nullptr, 0);

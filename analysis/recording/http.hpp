@@ -12,6 +12,7 @@ struct Url {
   std::string shown;  // scheme, host, port and path: safe to print
   std::string login;  // USER:PASSWORD, or empty
   Parameters parameters;
+  std::vector<std::string> secrets;  // in each form that a server might repeat them in
 };
 // Throws InputError, without repeating the text, which may hold a password.
 Url parse_url(const std::string& text);

@@ -12,6 +12,7 @@
 #include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -29,7 +30,7 @@ Outcome read_one(const Reader& reader, const File& file, Findings& findings) {
     if (!message.starts_with(shown)) throw;
     std::string path = shown.substr(file.origin().size());
     for (const auto& [key, user] : findings.users) {
-      if (!user.number) path = without_word(std::move(path), user.name);
+      if (!user.number) path = io::without_word(std::move(path), user.name);
     }
     throw io::InputError(file.origin() + path + message.substr(shown.size()));
   }

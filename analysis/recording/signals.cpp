@@ -8,7 +8,8 @@
 #include "analysis/recording/file.hpp"
 #include "analysis/recording/findings.hpp"
 #include "analysis/recording/metrics.hpp"
-#include "analysis/recording/pod_names.hpp"
+#include "io/text.hpp"
+#include "kubernetes/pod_names.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -236,11 +237,15 @@ class SignalBuilder {
       if (pod.marked) users.insert(pod.owner);
     }
     const auto deployment = [](const Series& series) {
-      return is_notebook_pod(series.label("pod")) ? "" : deployment_of(series.label("pod")).value_or("");
+      return kubernetes::is_notebook_pod(series.label("pod"))
+                 ? ""
+                 : kubernetes::deployment_of(series.label("pod")).value_or("");
     };
     for (const char* name : {metric::container_cpu, metric::pod_cpu}) {
       for (const auto& [workload, pods] : group(find(name), deployment)) {
-        const auto names = [&, &text = workload](const std::string& user) { return without_word(text, user) != text; };
+        const auto names = [&, &text = workload](const std::string& user) {
+          return io::without_word(text, user) != text;
+        };
         if (workload.empty() || recording_.workload_cores.contains(workload) || std::ranges::any_of(users, names))
           continue;
         // cAdvisor reports each container and, with no container label, their sum.

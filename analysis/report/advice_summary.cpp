@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/report/cost.hpp"
-#include "analysis/sizing/architecture.hpp"
-#include "analysis/sizing/uptime.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -36,12 +35,12 @@ void add_losses(Document& document, const Advice& advice) {
 }  // namespace
 
 std::string heading_of(const Advice& advice) {
-  return fmt::format("{}: {} people", sentence_case(advice.when), advice.team);
+  return fmt::format("{}: {} people", io::sentence_case(advice.when), advice.team);
 }
 
-void add_recommendations(Document& document, const SizeResult& result) {
+void add_recommendations(Document& document, const AdviceResult& result) {
   if (result.advice.empty()) return;
-  Document::Table table{{"", "people", "simplest that does", "machines for sessions", "all machines, a month"}};
+  Document::Table table{{"", "people", "simplest that passes", "machines for sessions", "all machines, a month"}};
   for (const Advice& advice : result.advice) {
     const Option* option = recommended_in(advice);
     if (advice.planned) {
@@ -69,10 +68,10 @@ void add_comparison(Document& document, const Advice& advice) {
     const bool chosen = option.name == advice.recommended;
     const auto of = [&](const char* name) { return option.metrics[name].interval ? option.metrics[name].text() : "-"; };
     table.rows.push_back({chosen         ? "CHOSEN"
-                          : option.meets ? "does"
+                          : option.meets ? "passes"
                                          : "FAILS",
-                          option.name, option.machines.substr(0, option.machines.find(';')), month_of(option),
-                          of("time_to_ready.p90"), of("usage.slowdown.mean"), of("usage.out_of_memory")});
+                          option.name, option.workers, month_of(option), of("time_to_ready.p90"),
+                          of("usage.slowdown.mean"), of("usage.out_of_memory")});
     table.tones.push_back(chosen ? Tone::good : option.meets ? Tone::plain : Tone::bad);
     if (!option.meets) reasons.items.push_back(option.name + ": " + option.reason);
   }
@@ -81,9 +80,9 @@ void add_comparison(Document& document, const Advice& advice) {
   add_losses(document, advice);
 }
 
-void add_grounds(Document& document, const SizeResult& result) {
+void add_grounds(Document& document, const AdviceResult& result) {
   if (result.advice.empty()) return;
-  const io::Node& scenario = result.designs.front().result.scenario;
+  const io::Node& scenario = result.sizes.designs.front().result.scenario;
   const io::Node& failures = scenario["sizing"]["failures"];
   if (const std::string& caveat = scenario["platform"]["caveat"].text; !caveat.empty())
     document.paragraph(caveat, Tone::caution);

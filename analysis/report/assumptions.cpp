@@ -1,21 +1,19 @@
 #include "analysis/report/assumptions.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include "analysis/metrics/waits.hpp"
 
 namespace analysis {
 namespace {
 
-using Patterns = std::vector<const char*>;
-
 std::string origin_of(const Input& input) { return input.origin == "user" ? "scenario" : input.origin; }
 
-void add_rows(Document::Table& table, const Result& result, const Patterns& keys, std::string bears_on) {
+void add_rows(Document::Table& table, const Result& result, const std::string& metric, std::string bears_on) {
   for (const Input& input : result.inputs) {
-    const auto matches = [&](const char* pattern) { return fnmatch(pattern, input.key.c_str(), 0) == 0; };
-    if (input.value == "0s" || std::ranges::none_of(keys, matches)) continue;
+    const models::Parameter* row = Study::declaration_of(models::split_key(input.key));
+    if (input.value == "0s" || row == nullptr || row->spec.bears_on == nullptr || row->spec.bears_on != metric)
+      continue;
     table.rows.push_back({input.key, input.brief, origin_of(input), std::exchange(bears_on, "")});
     table.tones.push_back(input.origin == "assumed" ? Document::Tone::caution : Document::Tone::plain);
   }
@@ -34,21 +32,17 @@ void add_assumptions(Document& document, const Result& result) {
   Document::Table table{{"input", "value", "origin", "bears on"}};
   for (const auto& [wait, kind] : ranked) {
     if (total == 0 || wait < 0.1 * total) break;
-    add_rows(table, result, {kind->keys.begin(), std::ranges::find(kind->keys, nullptr)},
+    add_rows(table, result, std::string("wait.") + models::wait_names[kind - wait_kinds],
              fmt::format("{}: {:.0f}% of the wait", kind->label, 100 * wait / total));
   }
-  add_rows(table, result, {"platform.kinds.*.manual_restart", "events.*.control_plane_time", "events.*.data"},
-           "the events");
-  add_rows(table, result, {"users.*.count", "users.*.arrival.*", "users.*.session", "users.*.first_time"}, "the load");
-  add_rows(table, result, {"users.*.patience"}, "who gives up");
+  add_rows(table, result, "availability", "the events");
+  add_rows(table, result, "users.peak_concurrent", "the load");
+  add_rows(table, result, "users.failed", "who gives up");
   if (result.metrics["usage.slowdown.mean"].interval || result.metrics["usage.out_of_memory"].interval) {
-    add_rows(table, result,
-             {"users.*.usage.cpu", "users.*.usage.memory", "platform.pod.thread_cpu", "cluster.nodes.reserved.cpu"},
-             "crowding");
+    add_rows(table, result, "usage.slowdown.mean", "crowding");
   }
   if (result.control_plane.max > 0) {
-    add_rows(table, result, {"cluster.control_plane.costs.read", "cluster.control_plane.costs.write"},
-             "control-plane CPU");
+    add_rows(table, result, "control_plane.busy_cores.peak", "control-plane CPU");
   }
   document.paragraph(
       "These inputs lie behind the largest parts of the wait, and behind the load. Check the assumed ones first. The "

@@ -12,16 +12,11 @@ using models::Unit;
 constexpr double working_hours = 8;
 
 const Estimate& peak_of(const Result& result, const MachineFacts& pool) {
-  return result.metrics[fmt::format("pools.{}.nodes.peak", pool.name)];
+  return result.metrics.pool(pool.name)["nodes.peak"];
 }
 
 std::string shape_of(const MachineFacts& machine) {
-  return fmt::format("{:g} vCPUs, {}{}", machine.cpu, show_value(machine.memory, Unit::bytes),
-                     machine.gpus > 0 ? fmt::format(", {} GPU", machine.gpus) : "");
-}
-
-std::string price_of(const MachineFacts& machine) {
-  return machine.price ? fmt::format("${:.3f}", *machine.price) : "unknown";
+  return models::show_machine(machine.cpu, machine.memory, machine.gpus);
 }
 
 std::vector<std::string> price_sources(const Result& result) {
@@ -42,11 +37,7 @@ std::vector<std::string> price_sources(const Result& result) {
 
 }  // namespace
 
-std::string money(double dollars) {
-  if (dollars < 100) return show_value(dollars, Unit::dollars);
-  const double step = std::pow(10, std::floor(std::log10(dollars)) - 2);
-  return fmt::format("${}", fmt::group_digits(std::llround(std::round(dollars / step) * step)));
-}
+std::string money(std::optional<double> dollars) { return dollars ? show_value(*dollars, Unit::dollars) : "unknown"; }
 
 std::string MonthlyCost::text() const {
   return money(low) == money(high) ? money(high) : fmt::format("{} to {}", money(low), money(high));
@@ -75,17 +66,18 @@ void add_bill_of_materials(Document& document, const Result& result) {
   if (masters.max > 0 && masters.type == "managed") {
     table.rows.push_back({masters.name, "managed", "size not published", "", "", "", "", "in the fee"});
   } else if (masters.max > 0) {
-    table.rows.push_back({masters.name, masters.type, shape_of(masters), count, count, count, "", price_of(masters)});
+    table.rows.push_back(
+        {masters.name, masters.type, shape_of(masters), count, count, count, "", money(masters.price)});
   }
   for (const MachineFacts& pool : result.pools) {
     const Estimate& peak = peak_of(result, pool);
-    const std::string seats = result.metrics[fmt::format("pools.{}.seats", pool.name)].text();
+    const std::string seats = result.metrics.pool(pool.name)["seats"].text();
     table.rows.push_back({"pool " + pool.name, pool.type, shape_of(pool), std::to_string(pool.min),
                           peak.range_text().empty() ? peak.text() : peak.range_text(), std::to_string(pool.max),
                           pool.seat_limit.empty() ? "" : fmt::format("{}, by {}", seats, pool.seat_limit),
-                          price_of(pool)});
+                          money(pool.price)});
   }
-  if (result.fee > 0) table.rows.push_back({"cluster fee", "", "", "", "", "", "", fmt::format("${:.3f}", result.fee)});
+  if (result.fee > 0) table.rows.push_back({"cluster fee", "", "", "", "", "", "", money(result.fee)});
   document.heading("Bill of materials");
   document.add(table);
 }

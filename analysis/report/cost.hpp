@@ -17,8 +17,8 @@ struct MonthlyCost {
 // between every pool at its minimum and the run's peak held throughout. Nothing if a machine has no price.
 std::optional<MonthlyCost> monthly_cost(const Result& result);
 
-// To three digits: `$14,900`.
-std::string money(double dollars);
+// `$14,932`, or `unknown`.
+std::string money(std::optional<double> dollars);
 
 void add_bill_of_materials(Document& document, const Result& result);
 // The month under several patterns of use, where the prices came from, and what they leave out.

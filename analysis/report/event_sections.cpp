@@ -15,7 +15,7 @@ struct Column {
 };
 
 const Estimate& metric_of(const Result& result, const EventOutcome& event, const char* name) {
-  return result.metrics[fmt::format("events.{}.{}", event.name, name)];
+  return result.metrics.or_unknown(fmt::format("events.{}.{}", event.name, name));  // some need a control plane
 }
 
 // A column that is unknown or zero for every event is left out.

@@ -104,7 +104,7 @@ std::string to_html(const Document& document) {
   kainjow::mustache::mustache page(asset("page.html"));
   std::string html = page.render(data);
   if (!page.is_valid()) throw std::logic_error("page.html: " + page.error_message());
-  return html;
+  return io::printable_lines(html);
 }
 
 }  // namespace analysis

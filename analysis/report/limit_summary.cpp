@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/diagnosis/causes.hpp"
 #include "analysis/report/run_summary.hpp"
 
 namespace analysis {
@@ -36,7 +37,7 @@ void add_ceilings(Document& document, const Ceilings& ceilings, const std::strin
   Document::List causes;
   for (const Ceiling& ceiling : ceilings.found) {
     const std::string number = std::to_string(table.rows.size() + 1);
-    std::string kind = ceiling.cause.kind == "none" ? "ordinary start time" : ceiling.cause.kind;
+    std::string kind = ceiling.cause.kind == Cause::none ? "ordinary start time" : name_of(ceiling.cause.kind);
     std::ranges::replace(kind, '_', ' ');
     table.rows.push_back({number, kind + (ceiling.cause.subject.empty() ? "" : " (" + ceiling.cause.subject + ')'),
                           ceiling.load.users > 0 ? ceiling.load.text() : "nobody", ceiling.missed,

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/saved/json.hpp"
+#include "analysis/saved/stored.hpp"
 
 namespace analysis {
 

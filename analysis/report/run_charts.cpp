@@ -12,8 +12,6 @@ using models::Unit;
 constexpr double day = 86400;
 constexpr size_t most_points = 700;  // about one a pixel
 
-std::string time_text(double seconds) { return show_value(seconds, Unit::seconds); }
-
 double length_of(const Result& result) { return result.timeline.times.empty() ? 0 : result.timeline.times.back(); }
 
 // Waits are shown in seconds until they reach many minutes.
@@ -44,9 +42,7 @@ class Clock {
 
   std::string name_of(double time) const {
     if (!shows_days()) return fmt::format("{:.1f} {}", time / unit_, unit_ == 60 ? "min" : "h");
-    constexpr std::array days{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
-    const auto minute = static_cast<size_t>(std::fmod(std::abs(start_ + time), 7 * day) / 60);
-    return fmt::format("{} {:02}:{:02}", days.at(minute / 1440), minute / 60 % 24, minute % 60);
+    return models::Moment::clock_text({start_ + time});
   }
 
   // Each point is the highest since the one before.
@@ -63,7 +59,7 @@ class Clock {
   }
   std::string rates_caption() const {
     const double span = step() * static_cast<double>(stride(rows_in_30_s()));
-    return fmt::format("Each point is a mean over {}{}.", time_text(span),
+    return fmt::format("Each point is a mean over {}{}.", models::show_time(span),
                        span > 60 ? ", which flattens the peaks that the table gives" : "");
   }
 
@@ -111,8 +107,8 @@ Chart histogram_chart(const Result& result) {
     chart.series.front().points.push_back({middle / scale.seconds, 100 * histogram.shares[i]});
   }
   for (const Peak& peak : result.peaks) {
-    chart.marks.push_back(
-        {peak.at / scale.seconds, fmt::format("peak at {}: {:.0f}% of users", time_text(peak.at), 100 * peak.share)});
+    chart.marks.push_back({peak.at / scale.seconds,
+                           fmt::format("peak at {}: {:.0f}% of users", models::show_time(peak.at), 100 * peak.share)});
   }
   for (const Verdict& verdict : result.objectives) {
     const Objective& objective = verdict.objective;
@@ -123,7 +119,7 @@ Chart histogram_chart(const Result& result) {
   }
   std::ranges::sort(chart.marks, {}, &Chart::Mark::at);
   chart.caption = fmt::format("All replications, in bins of {}. Users who never got in ({}) are not shown.",
-                              time_text(histogram.width), result.metrics["users.failed"].text());
+                              models::show_time(histogram.width), result.metrics["users.failed"].text());
   return chart;
 }
 
@@ -216,7 +212,7 @@ Chart nodes_chart(const Result& result) {
   constexpr size_t most_pools = 8;  // one for each colour
   std::vector<MachineFacts> pools = result.pools;
   std::ranges::stable_sort(pools, std::greater(), [&](const MachineFacts& pool) {
-    return result.metrics.value(fmt::format("pools.{}.nodes.peak", pool.name));
+    return result.metrics.pool(pool.name).value("nodes.peak");
   });
   const Clock clock(result);
   Chart chart{"Worker nodes", clock.axis(), {.label = "nodes", .whole = true}};

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "io/csv.hpp"
-#include "io/file.hpp"
 
 namespace analysis {
 namespace {
@@ -11,6 +10,8 @@ namespace {
 using Row = std::vector<std::string>;
 
 std::string cell(sim::Duration time) { return fmt::format("{:.3f}", time.value); }
+
+}  // namespace
 
 std::string users_csv(const Result& result) {
   Row header{"user",         "group",       "arrived_s", "outcome",   "time_to_ready_s",
@@ -45,14 +46,6 @@ std::string timeline_csv(const Timeline& timeline) {
     text += io::csv_line(row);
   }
   return text;
-}
-
-}  // namespace
-
-void write_run_files(const Result& result, const std::string& json, const std::string& folder) {
-  io::write_file(folder + "/users.csv", users_csv(result));
-  io::write_file(folder + "/timeline.csv", timeline_csv(result.timeline));
-  io::write_file(folder + "/result.json", json);
 }
 
 }  // namespace analysis

@@ -4,7 +4,8 @@
 
 namespace analysis {
 
-// Writes `json` as result.json, and the first replication as users.csv and timeline.csv.
-void write_run_files(const Result& result, const std::string& json, const std::string& folder);
+// A row for each user, and for each moment, of the first replication.
+std::string users_csv(const Result& result);
+std::string timeline_csv(const Timeline& timeline);
 
 }  // namespace analysis

@@ -113,7 +113,7 @@ Document::Figures key_figures(const Result& result) {
 void add_what_breaks(Document& document, const Result& result) {
   std::string text = "What breaks first: " + result.bottleneck.sentence;
   const Margin* nearest = tightest(result);
-  const bool broke = result.bottleneck.kind != "none";
+  const bool broke = result.bottleneck.kind != Cause::none;
   const bool is_tight = nearest != nullptr && nearest->share_used() >= tight;
   if (nearest != nullptr && (!broke || (is_tight && nearest->share_used() < 1))) {
     text += fmt::format(" Nearest its limit: {}, at {} of {}.", nearest->what,

@@ -88,7 +88,7 @@ void add_users(Document& document, const Result& result) {
   row("were over a quota", "users.over_quota", false);
   row("most at once", "users.peak_concurrent", true);
   row("culled", "users.culled", false);
-  row("suspended", "users.suspended", false);
+  if (metrics.or_unknown("users.suspended").interval) row("suspended", "users.suspended", false);
   row("interrupted in mid-session", "users.interrupted", false);
   row("and never got back", "users.not_recovered", false);
   row("ran out of memory", "usage.out_of_memory", false);
@@ -147,8 +147,8 @@ void add_services(Document& document, const Result& result) {
     if (!service.capacity) continue;
     const bool capped = service.capacity < service.cpu_limit.value_or(INFINITY);
     services.rows.push_back(
-        {service.name, std::to_string(service.replicas),
-         with_range(metrics[fmt::format("services.{}.cores.peak", service.name)]), cores(service.cpu_request),
+        {service.name, std::to_string(service.replicas), with_range(metrics.service(service.name)["cores.peak"]),
+         cores(service.cpu_request),
          cores(service.cpu_limit) + (capped ? fmt::format(" (can use {:g})", *service.capacity) : "")});
   }
   if (services.rows.empty()) return;
@@ -161,10 +161,9 @@ void add_nodes(Document& document, const Result& result) {
   document.heading("Nodes");
   Document::Table table{{"pool", "machine", "seats a node", "most nodes", "max", "node-hours"}};
   for (const MachineFacts& pool : result.pools) {
-    const auto of = [&](const char* name) { return metrics[fmt::format("pools.{}.{}", pool.name, name)]; };
+    const auto of = [&](const char* name) { return metrics.pool(pool.name)[name]; };
     table.rows.push_back(
-        {pool.name,
-         pool.type.empty() ? fmt::format("{:g} CPU, {}", pool.cpu, show_value(pool.memory, Unit::bytes)) : pool.type,
+        {pool.name, pool.type.empty() ? models::show_machine(pool.cpu, pool.memory) : pool.type,
          pool.seat_limit.empty() ? "-" : fmt::format("{}, limited by {}", of("seats").text(), pool.seat_limit),
          with_range(of("nodes.peak")), std::to_string(pool.max), of("node_hours").text()});
   }
@@ -235,7 +234,7 @@ Document summarize_run(const Result& result) {
   add_run_cost(document, result.metrics);
   add_caveats(document, result);
   document.paragraph("Bottleneck: " + result.bottleneck.sentence,
-                     result.bottleneck.kind == "none" ? Tone::plain : Tone::caution);
+                     result.bottleneck.kind == Cause::none ? Tone::plain : Tone::caution);
   return document;
 }
 

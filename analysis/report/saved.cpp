@@ -4,7 +4,7 @@
 #include <map>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include "analysis/report/assessed_run.hpp"
 #include "analysis/report/calibration_summary.hpp"
@@ -13,21 +13,23 @@
 #include "analysis/report/search_reports.hpp"
 #include "analysis/report/size_summary.hpp"
 #include "analysis/report/sweep_summary.hpp"
-#include "analysis/saved/search_json.hpp"
-#include "analysis/saved/stored.hpp"
-#include "analysis/saved/sweep_json.hpp"
+#include "analysis/saved/results.hpp"
+#include "io/credentials.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
+#include "io/shell.hpp"
 #include "io/text.hpp"
 
 namespace analysis {
 namespace {
 
-using Show = void (*)(const Json&, SavedResult&);
+using Show = void (*)(Saved, SavedResult&);
 
 template <class T, Document (*summarize)(const T&), Document (*report)(const T&)>
-void show(const Json& json, SavedResult& saved) {
-  const auto result = json.get<T>();
+void show(Saved file, SavedResult& saved) {
+  T result;
+  fields(file, result);
+  if constexpr (std::is_same_v<T, AssessedRun>) saved.run = result.result;
   saved.summary = summarize(result);
   saved.report = report(result);
 }
@@ -39,7 +41,7 @@ const std::map<std::string, Show>& shows() {
       {"sweep", show<SweepResult, summarize_sweep, report_sweep>},
       {"compare", show<CompareResult, summarize_compare, report_compare>},
       {"limit", show<LimitResult, summarize_limit, report_limit>},
-      {"size", show<SizeResult, summarize_size, report_size>},
+      {"size", show<AdviceResult, summarize_size, report_size>},
       {"calibrate", show<Calibrated, summarize_calibration, report_calibration>},
       {"validate", show<Validation, summarize_validation, report_validation>}};
   return all;
@@ -52,14 +54,22 @@ SavedResult open_saved(const std::string& path) {
   if (std::filesystem::is_directory(path, unreadable)) return open_saved(path + "/result.json");
   SavedResult saved{io::read_file(path)};
   const StoredKind kind{"a result", "save a result with --format json", result_format};
-  kind.open(saved.json, path, [&](const Json& json) {
-    if (json["command"] == "shard") throw io::InputError(path + ": is a shard; give them all to `spawncast merge`");
-    const auto found = shows().find(json["command"]);
+  kind.open(saved.json, path, [&](Saved file) {
+    const auto command = file.get<std::string>("command");
+    if (command == "shard") throw io::InputError(path + ": is a shard; give them all to `spawncast merge`");
+    const auto found = shows().find(command);
     if (found == shows().end())
-      throw io::InputError(
-          fmt::format("{}: this program has no report for the command {}", path, json["command"].dump()));
-    saved.reproduction = {json.value("command_line", ""), json.at("version")};
-    found->second(json, saved);
+      throw io::InputError(fmt::format("{}: this program has no report for the command {}", path, command));
+    // Release 0.1.0 saved a URL with its password.
+    models::Names words = io::split(file.has("command_line") ? file.get<std::string>("command_line") : "", ' ');
+    for (std::string& word : words) {
+      if (word.find("://") == std::string::npos) continue;
+      const bool quoted = word.starts_with('\'') && word.ends_with('\'');
+      word = quoted ? io::shell_words({io::without_credentials(word.substr(1, word.size() - 2))})
+                    : io::without_credentials(word);
+    }
+    saved.reproduction = {fmt::to_string(fmt::join(words, " ")), file.get<std::string>("version")};
+    found->second(file, saved);
   });
   return saved;
 }
@@ -71,10 +81,9 @@ std::optional<Result> read_saved_run(const std::string& path) {
   // A scenario may be JSON too, but has no such key.
   if (!io::trim(text).starts_with('{') || text.substr(0, 200).find("\"format\"") == std::string::npos)
     return std::nullopt;
-  const Json json = Json::parse(open_saved(path).json);
-  if (const std::string command = json.at("command"); command != "run")
-    throw io::InputError(fmt::format("{}: is a result of `{}`; save one with `run --format json`", path, command));
-  return json.get<Result>();
+  std::optional<Result> run = open_saved(path).run;
+  if (!run) throw io::InputError(path + ": is the result of another command; save one with `run --format json`");
+  return run;
 }
 
 }  // namespace analysis

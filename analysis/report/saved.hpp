@@ -11,6 +11,7 @@ struct SavedResult {
   Reproduction reproduction;
   Document summary;
   Document report;
+  std::optional<Result> run;  // if that command was `run`
 };
 
 // A file, or a folder that `run --out` wrote. Throws io::InputError for anything but a whole result in a known format.

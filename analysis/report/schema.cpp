@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/report/reference.hpp"
-#include "analysis/saved/json.hpp"
+#include "analysis/saved/stored.hpp"
 
 namespace analysis {
 namespace {
@@ -61,7 +61,7 @@ std::string json_schema() {
       schema = name == "NAME" ? &(*schema)["additionalProperties"] : &(*schema)["properties"][name];
     *schema = schema_of(row);
   }
-  return json_text(root);
+  return write_json([&](Saved saved) { saved.json() = root; });
 }
 
 }  // namespace analysis

@@ -76,8 +76,8 @@ Chart sweep_chart(const SweepResult& result, size_t along, const std::string& me
       chart.series.push_back({"", Style::spans, {}, Chart::nth_colour(line)});
     }
     const double x = axis.place_of(row.values.at(along));
-    const Interval value = row.metrics[metric].interval.value_or(Interval{NAN, NAN, NAN});
-    if (row.metrics[metric].interval) chart.y.label = label_of(row.metrics[metric].unit);
+    const Interval value = row.metrics.or_unknown(metric).interval.value_or(Interval{NAN, NAN, NAN});
+    if (row.metrics.or_unknown(metric).interval) chart.y.label = label_of(row.metrics.or_unknown(metric).unit);
     chart.series[2 * line].points.push_back({x, value.value});
     chart.series[2 * line + 1].points.insert(chart.series[2 * line + 1].points.end(),
                                              {{x, value.low}, {x, value.high}});
@@ -120,7 +120,7 @@ std::vector<Chart> sweep_charts(const SweepResult& result) {
   if (result.rows.size() < 2 || longest == result.axes.end() || longest->values.empty()) return charts;
   for (const std::string& metric : result.shown) {
     const auto differs = [&](const SweepRow& row) {
-      return row.metrics[metric].text() != result.rows.front().metrics[metric].text();
+      return row.metrics.or_unknown(metric).text() != result.rows.front().metrics.or_unknown(metric).text();
     };
     if (std::ranges::any_of(result.rows, differs))
       charts.push_back(sweep_chart(result, longest - result.axes.begin(), metric));

@@ -36,14 +36,17 @@ void add_ceilings_to_scale(Document& document, const Ceilings& ceilings, const L
   document.add(bars);
 }
 
-void add_design_in_full(Document& document, const Sized& sized) {
+// A `full` report has more than the terminal shows.
+void add_sized(Document& document, const Sized& sized, bool full) {
   add_size_verdict(document, sized);
-  if (!sized.feasible) document.paragraph("What follows is the design that came closest: " + sized.design.text + '.');
-  document.add(key_figures(sized.result));
-  add_first_ceiling(document, sized.ceilings.value_or(Ceilings{}), sized.result);
-  add_extrapolation(document, sized.result);
+  if (full) {
+    if (!sized.feasible) document.paragraph("What follows is the design that came closest: " + sized.design.text + '.');
+    document.add(key_figures(sized.result));
+    add_first_ceiling(document, sized.ceilings.value_or(Ceilings{}), sized.result);
+    add_extrapolation(document, sized.result);
+  }
   for (const std::string& caution : sized.cautions) document.paragraph(caution, Tone::caution);
-  add_bill_of_materials(document, sized.result);
+  if (full) add_bill_of_materials(document, sized.result);
   if (sized.feasible) {
     add_design(document, sized);
     document.heading("With a node lost");
@@ -55,6 +58,18 @@ void add_design_in_full(Document& document, const Sized& sized) {
   add_alternatives(document, sized);
   if (sized.ceilings) add_ceilings_to_scale(document, *sized.ceilings, sized.load);
   if (sized.sensitivity) add_sensitivity(document, *sized.sensitivity);
+}
+
+void add_designs(Document& document, const AdviceResult& result, bool full) {
+  const std::vector<Sized>& designs = result.sizes.designs;
+  const bool advised = !result.advice.empty();
+  for (size_t i = 0; i < designs.size(); ++i) {
+    if (designs.size() > 1 || advised || !full)
+      document.add(
+          Document::Heading{advised ? heading_of(result.advice[i]) : designs[i].load.text(), Document::Rank::part});
+    if (advised) add_comparison(document, result.advice[i]);
+    add_sized(document, designs[i], full);
+  }
 }
 
 void add_reference_architectures(Document& document, const SizeResult& result) {
@@ -125,28 +140,37 @@ Document report_limit(const LimitResult& result) {
   return document;
 }
 
-Document report_size(const SizeResult& result) {
-  Document document{"Cluster sizing: " + result.name};
-  if (result.designs.empty()) return document;
-  const bool several = result.designs.size() > 1;
-  add_budget(document, result);
-  const bool advised = !result.advice.empty();
+Document report_size(const AdviceResult& result) {
+  const SizeResult& sizes = result.sizes;
+  Document document{"Cluster sizing: " + sizes.name};
+  if (sizes.designs.empty()) return document;
+  const bool several = sizes.designs.size() > 1;
+  add_budget(document, sizes);
   add_recommendations(document, result);
   add_grounds(document, result);
-  if (several && !advised) add_reference_architectures(document, result);
-  if (several) add_confidence(document, result);
-  for (size_t i = 0; i < result.designs.size(); ++i) {
-    const Sized& sized = result.designs[i];
-    if (several || advised)
-      document.add(Document::Heading{advised ? heading_of(result.advice[i]) : sized.load.text(), Document::Rank::part});
-    if (advised) add_comparison(document, result.advice[i]);
-    add_design_in_full(document, sized);
-  }
-  const Sized& largest = largest_of(result);
+  if (several && result.advice.empty()) add_reference_architectures(document, sizes);
+  if (several) add_confidence(document, sizes);
+  add_designs(document, result, true);
+  const Sized& largest = largest_of(sizes);
   document.add(Document::Heading{"The evidence for " + largest.load.text(), Document::Rank::part});
   add_verdicts(document, largest.result.objectives);
-  if (!several) add_confidence(document, result);
+  if (!several) add_confidence(document, sizes);
   add_evidence(document, largest.result);
+  return document;
+}
+
+Document summarize_size(const AdviceResult& result) {
+  const SizeResult& sizes = result.sizes;
+  Document document{
+      fmt::format("{}: size, from {} simulations with seed {}", sizes.name, sizes.simulations, sizes.seed)};
+  if (sizes.designs.empty()) return document;
+  add_budget(document, sizes);
+  add_recommendations(document, result);
+  if (sizes.designs.size() > 1 && result.advice.empty()) add_reference_table(document, sizes);
+  add_designs(document, result, false);
+  add_grounds(document, result);
+  add_confidence(document, sizes);
+  add_caveats(document, largest_of(sizes).result);
   return document;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/advice/architecture.hpp"
 #include "analysis/experiments/sweep.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/sizing/size.hpp"
 
 // What --report writes for the commands that run a scenario many ways: each one's summary, with charts and evidence.
 namespace analysis {
@@ -10,6 +10,7 @@ namespace analysis {
 Document report_sweep(const SweepResult& result);
 Document report_compare(const CompareResult& result);
 Document report_limit(const LimitResult& result);
-Document report_size(const SizeResult& result);
+Document report_size(const AdviceResult& result);
+Document summarize_size(const AdviceResult& result);
 
 }  // namespace analysis

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include "analysis/report/advice_summary.hpp"
-#include "analysis/report/limit_summary.hpp"
-#include "analysis/report/run_summary.hpp"
-#include "analysis/report/sensitivity_summary.hpp"
+#include "analysis/report/cost.hpp"
 #include "analysis/run/runner.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -14,28 +13,10 @@ namespace {
 using models::Unit;
 using Tone = Document::Tone;
 
-std::string dollars(std::optional<double> amount) { return amount ? show_value(*amount, Unit::dollars) : "unknown"; }
-
-std::string commented(models::Names lines, const io::Node& overlay) {
+std::string commented(const models::Names& lines, const io::Node& overlay) {
   std::string text;
-  for (std::string& line : lines) {
-    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
-    text += "# " + line + '\n';
-  }
+  for (const std::string& line : lines) text += "# " + io::printable(line) + '\n';
   return text + io::to_yaml(overlay);
-}
-
-void add_sized(Document& document, const Sized& sized) {
-  add_size_verdict(document, sized);
-  if (sized.feasible) {
-    add_design(document, sized);
-    add_headroom(document, sized);
-    add_settings(document, sized);
-  }
-  add_alternatives(document, sized);
-  if (sized.ceilings) add_ceilings(document, *sized.ceilings);
-  if (sized.sensitivity) add_sensitivity(document, *sized.sensitivity);
-  for (const std::string& caution : sized.cautions) document.paragraph(caution, Tone::caution);
 }
 
 }  // namespace
@@ -58,12 +39,11 @@ void add_design(Document& document, const Sized& sized) {
                               Tone::caution);
   }
   const std::string range = cost.total.range_text();
-  document.paragraph(
-      fmt::format("Machines cost {}{} over {}, of which {} is for starting nodes beforehand. That is {} an hour idle "
-                  "and {} at the peak, or {} a month with {:.3g} such runs.",
-                  cost.total.text(), range.empty() ? "" : " (" + range + ')', show_value(cost.span, Unit::seconds),
-                  dollars(cost.lead), dollars(cost.idle_hourly), dollars(cost.peak_hourly), dollars(cost.monthly),
-                  cost.runs_per_month));
+  document.paragraph(fmt::format(
+      "Machines cost {}{} over {}, of which {} is for starting nodes beforehand. That is {} an hour idle "
+      "and {} at the peak, or {} a month with {:.3g} such runs.",
+      cost.total.text(), range.empty() ? "" : " (" + range + ')', show_value(cost.span, Unit::seconds),
+      money(cost.lead), money(cost.idle_hourly), money(cost.peak_hourly), money(cost.monthly), cost.runs_per_month));
 }
 
 void add_budget(Document& document, const SizeResult& result) {
@@ -99,7 +79,7 @@ void add_reference_table(Document& document, const SizeResult& result) {
                            fixed                    ? "all"
                            : design.warm_nodes == 0 ? "none"
                                                     : fmt::format("{} ({})", design.warm_nodes, design.strategy),
-                           sized.cost.total.text(), dollars(sized.cost.monthly)});
+                           sized.cost.total.text(), money(sized.cost.monthly)});
   }
   document.add(table);
 }
@@ -147,9 +127,10 @@ void add_alternatives(Document& document, const Sized& sized) {
   Document::Table table{{"alternative", "design", "a run", ""}};
   Document::List reasons;
   for (const Alternative& alternative : sized.alternatives) {
-    table.rows.push_back({alternative.role, alternative.design.text, alternative.cost.text(),
+    const std::string role = Alternative::role_names[static_cast<size_t>(alternative.role)];
+    table.rows.push_back({role, alternative.design.text, alternative.cost.text(),
                           alternative.passes ? "passes the screening" : "FAILS"});
-    if (!alternative.passes) reasons.items.push_back(alternative.role + ": " + alternative.reason);
+    if (!alternative.passes) reasons.items.push_back(role + ": " + alternative.reason);
   }
   document.add(table);
   if (!reasons.items.empty()) document.add(reasons);
@@ -157,25 +138,6 @@ void add_alternatives(Document& document, const Sized& sized) {
 
 const Sized& largest_of(const SizeResult& result) {
   return *std::ranges::max_element(result.designs, {}, [](const Sized& sized) { return sized.load.users; });
-}
-
-Document summarize_size(const SizeResult& result) {
-  Document document{
-      fmt::format("{}: size, from {} simulations with seed {}", result.name, result.simulations, result.seed)};
-  if (result.designs.empty()) return document;
-  add_budget(document, result);
-  add_recommendations(document, result);
-  if (result.designs.size() > 1 && result.advice.empty()) add_reference_table(document, result);
-  for (size_t i = 0; i < result.designs.size(); ++i) {
-    const bool advised = !result.advice.empty();
-    document.heading(advised ? heading_of(result.advice[i]) : result.designs[i].load.text());
-    if (advised) add_comparison(document, result.advice[i]);
-    add_sized(document, result.designs[i]);
-  }
-  add_grounds(document, result);
-  add_confidence(document, result);
-  add_caveats(document, largest_of(result).result);
-  return document;
 }
 
 std::string overlay_file(const SizeResult& result, const Sized& sized) {

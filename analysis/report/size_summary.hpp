@@ -1,13 +1,11 @@
 #pragma once
 
+#include "analysis/advice/architecture.hpp"
 #include "analysis/report/document.hpp"
-#include "analysis/sizing/size.hpp"
 
 namespace analysis {
 
-Document summarize_size(const SizeResult& result);
-
-// Its parts, for a longer report. None adds a heading.
+// The parts of what `size` says. None adds a heading.
 void add_budget(Document& document, const SizeResult& result);
 void add_confidence(Document& document, const SizeResult& result);
 void add_reference_table(Document& document, const SizeResult& result);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/diagnosis/causes.hpp"
 #include "io/counted.hpp"
 #include "io/csv.hpp"
 
@@ -14,7 +15,7 @@ std::string verdict_of(const SweepRow& row) {
 
 std::string cell_of(const SweepRow& row, const std::string& metric) {
   const auto change = std::ranges::find(row.differences, metric, &Difference::metric);
-  return row.metrics[metric].text() + (change != row.differences.end() && change->significant ? " *" : "");
+  return row.metrics.or_unknown(metric).text() + (change != row.differences.end() && change->significant ? " *" : "");
 }
 
 bool load_varies(const SweepResult& result) {
@@ -45,12 +46,13 @@ Document summarize_sweep(const SweepResult& result) {
     if (with_rate) cells.push_back(show_value(row.load.per_minute, models::Unit::number));
     cells.push_back(verdict_of(row));
     for (const std::string& metric : result.shown) cells.push_back(cell_of(row, metric));
-    cells.push_back(row.bottleneck.kind + (row.bottleneck.subject.empty() ? "" : " (" + row.bottleneck.subject + ')'));
+    cells.push_back(name_of(row.bottleneck.kind) +
+                    (row.bottleneck.subject.empty() ? "" : " (" + row.bottleneck.subject + ')'));
     table.tones.push_back(row.meets_objectives() ? Document::Tone::plain : Document::Tone::bad);
     for (const Extrapolation& beyond : row.extrapolations)
       furthest = std::max(furthest, beyond.simulated / beyond.fitted);
-    unknown |=
-        std::ranges::any_of(result.shown, [&](const std::string& metric) { return !row.metrics[metric].interval; });
+    unknown |= std::ranges::any_of(result.shown,
+                                   [&](const std::string& metric) { return !row.metrics.or_unknown(metric).interval; });
   }
   document.add(table);
   document.paragraph(fmt::format(
@@ -83,9 +85,9 @@ std::string sweep_csv(const SweepResult& result) {
   for (const SweepRow& row : result.rows) {
     models::Names cells = row.values;
     cells.insert(cells.end(), {fmt::format("{}", row.load.per_minute), row.meets_objectives() ? "true" : "false",
-                               row.bottleneck.kind});
+                               name_of(row.bottleneck.kind)});
     for (const std::string& name : metrics) {
-      const auto& interval = row.metrics[name].interval;
+      const auto& interval = row.metrics.or_unknown(name).interval;
       for (const auto part : {&Interval::value, &Interval::low, &Interval::high})
         cells.push_back(interval ? fmt::format("{}", (*interval).*part) : "");
     }

@@ -13,13 +13,8 @@
 namespace analysis {
 namespace {
 
+using io::printable;
 using Row = std::vector<std::string>;
-
-// Control characters in a name could move the cursor or end a table row.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
-}
 
 size_t width_of(const std::string& text) {
   return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });

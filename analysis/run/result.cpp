@@ -1,5 +1,6 @@
 #include "analysis/run/result.hpp"
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "analysis/run/facts.hpp"
 #include "io/version.hpp"
 
@@ -29,7 +30,7 @@ std::vector<Extrapolation> find_extrapolations(const Study& study, const Estimat
     const models::Provenance& from = row.provenance;
     if (row.value.is_null() || !from.fit) continue;
     for (const auto& [metric, fitted] : from.fit->load) {
-      const double simulated = metrics.value(metric);
+      const double simulated = metrics.or_unknown(metric).interval.value_or(Interval{}).value;
       if (fitted <= 0 || simulated <= fitted * noise) continue;
       const auto known = std::ranges::find(found, metric, &Extrapolation::metric);
       if (known == found.end()) {
@@ -62,7 +63,7 @@ Result summarize(const Study& study, int seed, std::vector<Replication> runs) {
   std::ranges::sort(times);
   result.peaks = find_peaks(times, result.metrics.value("users.succeeded"));
   result.histogram = make_histogram(times, 20);
-  result.warnings = study.warnings();
+  result.warnings = warnings_of(study);
   if (runs.size() == 1)
     result.warnings.emplace_back("One replication gives no interval: low and high only repeat the value.");
   result.margins = find_margins(study.scenario, result.metrics);

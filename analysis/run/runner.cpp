@@ -37,16 +37,13 @@ Bottleneck Trial::blame(const Objective& missed) const {
   const Estimates metrics = estimate(study, runs);
   const Estimate& metric = metrics[missed.metric];
   if (!metric.interval && metrics.value("users.succeeded") > 0)
-    return {"none", "", fmt::format("{} is unknown: {}.", metric.name, metric.unknown_because)};
-  // An objective on what a part uses is missed by that part, whether or not anyone waits.
-  const models::Path path = models::split_key(missed.metric);
-  const std::string reached = fmt::format("{} reached {}.", metric.name, metric.text());
-  if (path[0] == "control_plane") return {"control_plane", "", reached};
-  if (path[0] == "services") return {"service", path[1], reached};
-  if (metric.name == "usage.out_of_memory") return {"memory", "", killed_for_memory(study.scenario, metrics) + '.'};
-  if (metric.name.starts_with("usage.slowdown"))
-    return {"cpu", "", "CPU ran short: " + slowed_by_neighbours(metrics) + " on average."};
-  if (limits_spending(missed)) return {"spending", "", reached};
+    return {Cause::none, "", fmt::format("{} is unknown: {}.", metric.name, metric.unknown_because)};
+  const Metric& declared = study.metrics[study.metric_index(missed.metric)];
+  if (declared.blames == Cause::memory) return {Cause::memory, "", killed_for_memory(study.scenario, metrics) + '.'};
+  if (declared.blames == Cause::cpu)
+    return {Cause::cpu, "", "CPU ran short: " + slowed_by_neighbours(metrics) + " on average."};
+  if (declared.blames != Cause::none && (declared.blames != Cause::spending || missed.limits_spending))
+    return {declared.blames, declared.subject, fmt::format("{} reached {}.", metric.name, metric.text())};
   // The runs that miss say more than the mean of all.
   std::vector<Replication> worst;
   const size_t index = study.metric_index(missed.metric);
@@ -61,12 +58,6 @@ const Verdict* first_missed(const std::vector<Verdict>& verdicts) {
 }
 
 std::string full_text(const Objective& objective) { return objective.metric + ' ' + objective.text(); }
-
-bool limits_spending(const Objective& objective) {
-  const std::string& name = objective.metric;
-  return objective.at_most &&
-         (name.starts_with("cost.") || name.ends_with("nodes.peak") || name.find("node_hours") != std::string::npos);
-}
 
 void require_objectives(const Study& study, std::string_view command) {
   if (!study.objectives.empty()) return;

@@ -20,8 +20,6 @@ struct Trial {
 const Verdict* first_missed(const std::vector<Verdict>& verdicts);
 // `time_to_ready.p90 <= 150 s`
 std::string full_text(const Objective& objective);
-// Whether a larger cluster makes it harder to meet, as with a bound on cost.
-bool limits_spending(const Objective& objective);
 // Throws io::InputError if there are none.
 void require_objectives(const Study& study, std::string_view command);
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/error.hpp"
+#include "io/version.hpp"
 
 namespace analysis {
 namespace {
@@ -29,9 +30,8 @@ Json parse(const StoredKind& kind, const std::string& text, const std::string& p
 
 }  // namespace
 
-void StoredKind::open(const std::string& text, const std::string& path,
-                      const std::function<void(const Json&)>& read) const {
-  const Json json = parse(*this, text, path);
+void StoredKind::open(const std::string& text, const std::string& path, const std::function<void(Saved)>& read) const {
+  Json json = parse(*this, text, path);
   if (!json.contains("format") || !json["format"].is_number_integer() || !json.contains("command") ||
       !json["command"].is_string()) {
     throw io::InputError(fmt::format("{}: is not {} of spawncast; {}", path, noun, remedy));
@@ -44,12 +44,33 @@ void StoredKind::open(const std::string& text, const std::string& path,
     return io::InputError(fmt::format("{}: is damaged ({}); {}", path, cause, remedy));
   };
   try {
-    read(json);
+    read({json, true});
   } catch (const Json::exception& error) {
     throw damaged(cause_of(error));
   } catch (const models::ValueError& error) {
     throw damaged(error.what());
   }
 }
+
+void write_heading(Saved saved, const std::string& command, int format) {
+  saved.derived("format", format);
+  saved.derived("command", command);
+  saved.derived<std::string>("version", io::version());
+}
+
+std::string write_json(const std::function<void(Saved)>& write) {
+  Json json;
+  write({json, false});
+  return json.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';  // in ASCII, so that no terminal acts on it
+}
+
+std::string with_key(const std::string& object, const std::string& key, const std::string& value) {
+  return write_json([&](Saved saved) {
+    saved.json() = Json::parse(object);
+    saved.derived(key, value);
+  });
+}
+
+std::string fingerprint(std::string_view bytes) { return fmt::format("{:016x}", sim::key_of(bytes)); }
 
 }  // namespace analysis

@@ -1,20 +1,40 @@
 #include "analysis/shards/files.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
-#include "analysis/saved/json_fields.hpp"
+#include "analysis/saved/results.hpp"
 #include "analysis/saved/stored.hpp"
-#include "analysis/saved/sweep_json.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
-#include "io/version.hpp"
 
 namespace analysis {
 
-JSON_FIELDS(SweepIdentity, settings, files)
-JSON_FIELDS(ShardNumber, index, count)
-JSON_FIELDS(SweepPoint, index, row, samples)
-JSON_FIELDS(Shard, number, identity, command_line, outline, points)
+void fields(Saved saved, SweepIdentity& identity) {
+  SAVE(identity, settings, files)
+  if (const auto build = identity.settings.extract(SweepIdentity::build_key)) identity.build = build.mapped();
+}
+
+void fields(Saved saved, ShardNumber& number) { SAVE(number, index, count) }
+
+void fields(Saved saved, SweepPoint& point) {
+  SAVE(point, index, row, samples)
+  if (saved.reading) point.build.clear();
+  saved.added("build", point.build);
+}
+
+void fields(Saved saved, Shard& shard) {
+  SAVE(shard, number, identity, command_line, outline, points)
+  for (SweepPoint& point : shard.points) {
+    if (point.build.empty()) point.build = shard.identity.build;
+  }
+}
+
+struct KeptPoint {
+  std::string sweep;  // its identity's digest
+  SweepPoint point;
+};
+void fields(Saved saved, KeptPoint& kept) { SAVE(kept, sweep, point) }
 
 namespace {
 
@@ -22,31 +42,33 @@ struct Sealed {
   const char* command;
   StoredKind kind;
 
-  std::string text(const Json& content) const {
-    Json json = json_envelope(command);
+  template <class T>
+  std::string text(T content) const {
+    Json json;
+    const Saved file(json, false);
+    write_heading(file, command, kind.format);
+    file("content", content);
     try {
-      json.update({{"format", kind.format}, {"checksum", fingerprint(content.dump())}, {"content", content}});
+      file.derived("checksum", fingerprint(json["content"].dump()));
     } catch (const Json::type_error&) {  // to replace such bytes would change the merged output
       throw io::InputError("a path, a value or a name in the scenario is not UTF-8, so the sweep cannot be saved");
     }
-    return json.dump() + '\n';
+    return json.dump(-1, ' ', true) + '\n';
   }
 
-  template <class Read>
-  auto open(const std::string& path, Read read) const {
-    decltype(read(Json())) value;
-    kind.open(io::read_file(path), path, [&](const Json& json) {
+  template <class T>
+  T open(const std::string& path, void (*check)(const T&) = nullptr) const {
+    T value;
+    kind.open(io::read_file(path), path, [&](Saved file) {
+      const Json& json = file.json();
       if (json["command"] != command) {
         throw io::InputError(
             fmt::format("{}: is not {} but a saved {}; {}", path, kind.noun, json["command"].dump(), kind.remedy));
       }
-      if (const std::string version = json.at("version"); version != io::version()) {
-        throw io::InputError(fmt::format("{}: was made by spawncast {}, and this is {}; use that version, or {}", path,
-                                         version, io::version(), kind.remedy));
-      }
       if (json.at("checksum") != fingerprint(json.at("content").dump()))
         throw models::ValueError("it was changed after it was written");
-      value = read(json["content"]);
+      file("content", value);
+      if (check != nullptr) check(value);
     });
     return value;
   }
@@ -71,30 +93,22 @@ void check(const Shard& shard) {
 
 std::string shard_text(const Shard& shard) { return shard_file.text(shard); }
 
-Shard read_shard(const std::string& path) {
-  return shard_file.open(path, [](const Json& json) {
-    auto shard = json.get<Shard>();
-    check(shard);
-    return shard;
-  });
-}
+Shard read_shard(const std::string& path) { return shard_file.open<Shard>(path, check); }
 
 std::string identity_text(const SweepIdentity& identity) { return identity_file.text(identity); }
 
-SweepIdentity read_identity(const std::string& path) {
-  return identity_file.open(path, [](const Json& json) { return json.get<SweepIdentity>(); });
-}
+SweepIdentity read_identity(const std::string& path) { return identity_file.open<SweepIdentity>(path); }
 
 std::string point_text(const SweepPoint& point, const SweepIdentity& sweep) {
-  return point_file.text({{"sweep", sweep.digest()}, {"point", point}});
+  return point_file.text(KeptPoint{sweep.digest(), point});
 }
 
 SweepPoint read_point(const std::string& path, size_t index, const SweepIdentity& sweep) {
-  return point_file.open(path, [&](const Json& json) {
-    if (json.at("sweep") != sweep.digest() || json.at("point").at("index") != index)
-      throw io::InputError(fmt::format("{}: is of another sweep or point; {}", path, point_file.kind.remedy));
-    return json["point"].get<SweepPoint>();
-  });
+  auto kept = point_file.open<KeptPoint>(path);
+  if (kept.sweep != sweep.digest() || kept.point.index != index)
+    throw io::InputError(fmt::format("{}: is of another sweep or point; {}", path, point_file.kind.remedy));
+  if (kept.point.build.empty()) kept.point.build = sweep.build;
+  return std::move(kept.point);
 }
 
 }  // namespace analysis

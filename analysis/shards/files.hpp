@@ -3,7 +3,7 @@
 #include "analysis/shards/shard.hpp"
 
 // The stored forms of shards and of a sweep's progress: JSON with a format, the program's version and a checksum.
-// Each reader throws io::InputError, naming the path, unless the file is whole, unchanged and of this version.
+// Each reader throws io::InputError, naming the path, unless the file is whole and unchanged.
 namespace analysis {
 
 inline constexpr int shard_format = 1;

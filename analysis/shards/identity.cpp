@@ -1,34 +1,13 @@
 #include "analysis/shards/identity.hpp"
 
-#include <span>
-
 #include <fmt/format.h>
-#include <link.h>
 
 #include "analysis/experiments/sweep.hpp"
+#include "analysis/saved/stored.hpp"
 #include "io/shell.hpp"
-#include "sim/random.hpp"
 
 namespace analysis {
 namespace {
-
-// From the program's ELF notes, where the linker puts a hash of the code that survives `strip`. Between releases the
-// version stays the same while the models change.
-std::string build_id() {
-  std::string notes;
-  dl_iterate_phdr(
-      [](dl_phdr_info* program, size_t /*size*/, void* found) {
-        for (const auto& segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
-          if (segment.p_type != PT_NOTE) continue;
-          // NOLINTNEXTLINE(performance-no-int-to-ptr)
-          const auto* start = reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr);
-          static_cast<std::string*>(found)->append(start, segment.p_memsz);
-        }
-        return 1;  // the program comes before its libraries
-      },
-      &notes);
-  return fingerprint(notes);
-}
 
 std::string difference(const std::string& name, const std::string& is, const std::string& expected) {
   constexpr size_t longest_shown = 120;
@@ -37,8 +16,6 @@ std::string difference(const std::string& name, const std::string& is, const std
 }
 
 }  // namespace
-
-std::string fingerprint(std::string_view bytes) { return fmt::format("{:016x}", sim::key_of(bytes)); }
 
 SweepIdentity SweepIdentity::of(const SweepResult& outline, const std::vector<std::string>& overlays,
                                 const std::vector<std::string>& assignments,
@@ -52,15 +29,16 @@ SweepIdentity SweepIdentity::of(const SweepResult& outline, const std::vector<st
                           {"--vary", io::shell_words(axes)},
                           {"--metrics", fmt::format("{}", fmt::join(outline.shown, ","))},
                           {"--seed", std::to_string(outline.seed)},
-                          {"--replications", std::to_string(outline.replications)},
-                          {"the program's build", build_id()}}};
+                          {"--replications", std::to_string(outline.replications)}}};
   for (const auto& [path, bytes] : files) identity.files[path] = fingerprint(bytes);
   return identity;
 }
 
 std::string SweepIdentity::digest() const {
   std::vector<std::string> words;
-  for (const auto* part : {&settings, &files}) {
+  std::map<std::string, std::string> all = settings;
+  if (!build.empty()) all[build_key] = build;
+  for (const auto* part : {&std::as_const(all), &files}) {
     for (const auto& [name, value] : *part) words.insert(words.end(), {name, value});
   }
   return fingerprint(io::shell_words(words));

@@ -8,6 +8,7 @@
 #include <yaml-cpp/binary.h>
 #include <yaml-cpp/emitter.h>
 
+#include "analysis/saved/stored.hpp"
 #include "analysis/shards/identity.hpp"
 #include "io/document.hpp"
 #include "io/embedded.hpp"

@@ -38,7 +38,9 @@ std::vector<Found> read_all(const std::vector<std::string>& paths, Faults& fault
 const Found& typical(const std::vector<Found>& found) {
   std::vector<std::string> kinds;
   kinds.reserve(found.size());
-  for (const auto& [path, shard] : found) kinds.push_back(shard.identity.digest() + std::to_string(shard.number.count));
+  for (const auto& [path, shard] : found)
+    kinds.push_back(SweepIdentity{shard.identity.settings, shard.identity.files}.digest() +
+                    std::to_string(shard.number.count));
   const auto most =
       std::ranges::max_element(kinds, {}, [&](const auto& kind) { return std::ranges::count(kinds, kind); });
   return found[most - kinds.begin()];

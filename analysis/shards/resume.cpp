@@ -23,7 +23,9 @@ SweepFolder::SweepFolder(std::string path, SweepIdentity identity)
   const fs::path record = fs::path(path_) / "points/sweep.json";
   std::error_code ignored;
   if (fs::exists(record, ignored)) {
-    require_ours(read_identity(record));
+    const SweepIdentity held = read_identity(record);
+    require_ours(held);
+    identity_ = held;
     return;
   }
   if (fs::exists(path_, ignored)) {  // it may hold shards that were copied without their points

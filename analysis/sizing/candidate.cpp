@@ -2,64 +2,33 @@
 
 #include <fmt/core.h>
 
+#include "analysis/study/edit.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
 namespace analysis {
 namespace {
 
-bool takes_control_plane_nodes(const models::EventConfig& event) {
-  const auto* upgrade = std::get_if<models::action::Upgrade>(&event.action);
-  return std::holds_alternative<models::action::LoseControlPlane>(event.action) ||
-         std::holds_alternative<models::action::LoseZone>(event.action) ||
-         (upgrade != nullptr && upgrade->control_plane_time.value > 0);
-}
-
-using models::Path;
-
-// Takes one from the count at `path`, or from each count of the schedule there.
-void lower(Overlay& overlay, const Study& study, const Path& path) {
-  io::Node value = study.parameters.find(models::join_key(path))->value;
-  if (value.is_null()) return;
-  const auto less_one = [](io::Node& count) {
-    count.text = std::to_string(std::max(std::lround(parse_value(count.text, models::Unit::count)) - 1, 0L));
-  };
-  if (value.is_scalar()) less_one(value);
-  std::ranges::for_each(value.children, less_one);
-  overlay.set(path, std::move(value));
-}
-
-Overlay one_worker_fewer(const Study& study, size_t pool) {
-  const models::PoolConfig& config = study.scenario.cluster.pools[pool];
-  Overlay overlay;
-  for (const char* key : {"min", "max", "initial", "schedule"})
-    lower(overlay, study, {"cluster", "pools", config.name, key});
-  for (const models::PlaceholderConfig& placeholder : study.scenario.autoscaling.placeholders) {
-    if (!placeholder.spec.allowed_pools[pool] || seats_in(config.room(), placeholder.spec.requests).count != 1)
-      continue;
-    for (const char* key : {"count", "schedule"})
-      lower(overlay, study, {"autoscaling", "placeholders", placeholder.name, key});
-  }
-  return overlay;
-}
-
 std::vector<Variant> variants_of(const Study& study, size_t pool, int seed) {
   std::vector<Variant> variants{{"", Trial{study, seed}}, {"one worker fewer"}, {"one control-plane node fewer"}};
   const models::ControlPlaneConfig& control_plane = study.scenario.cluster.control_plane;
-  if (!study.sizing.headroom) {
+  if (!study.sizing.wants_headroom()) {
     variants[1].skipped_because = variants[2].skipped_because = "sizing.headroom is false";
     return variants;
   }
-  if (study.scenario.cluster.hosts.is_single_server()) {
+  if (study.scenario.cluster.placer.single_node) {
     variants[1].skipped_because = "there is only one server";
   } else {
-    variants[1].trial = {study.overlaid(one_worker_fewer(study, pool)), seed};
+    ScenarioEdit edit(study);
+    edit.remove_a_node(pool);
+    variants[1].trial = {edit.applied(), seed};
   }
   if (control_plane.count == 0) {
     variants[2].skipped_because = "there is no control plane";
   } else if (is_managed(control_plane.machine)) {
     variants[2].skipped_because = "the provider runs the control plane";
-  } else if (std::ranges::any_of(study.scenario.events, takes_control_plane_nodes)) {
+  } else if (std::ranges::any_of(study.scenario.events,
+                                 [](const auto& event) { return event.traits.takes_control_plane_nodes; })) {
     variants[2].skipped_because = "the scenario's own events take one away";
   } else if (control_plane.count < 3) {
     variants[2].skipped_because = "with fewer than three nodes, losing one stops etcd whatever their size";
@@ -144,14 +113,14 @@ bool Candidate::confirm(Runner& runner) {
     const Objective* doubted = complete ? first_in_doubt(trial, confidence) : &missed->objective;
     if (doubted == nullptr) continue;
     note(variant, *doubted, complete ? judge(trial.study, trial.runs) : worst);
-    (limits_spending(*doubted) ? overspends : too_small)->by_margin = missed == nullptr;
+    (doubted->limits_spending ? overspends : too_small)->by_margin = missed == nullptr;
     return false;
   }
   return true;
 }
 
 void Candidate::note(const Variant& variant, const Objective& missed, std::vector<Verdict> verdicts) {
-  std::optional<Miss>& miss = limits_spending(missed) ? overspends : too_small;
+  std::optional<Miss>& miss = missed.limits_spending ? overspends : too_small;
   const Trial& trial = *variant.trial;
   if (!miss) miss = {variant.name, missed, trial.blame(missed), std::move(verdicts), estimate(trial.study, trial.runs)};
 }

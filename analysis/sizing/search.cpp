@@ -19,7 +19,7 @@ Estimates metrics_of(const Variant& variant) { return estimate(variant.trial->st
 
 bool was_crowded(const Candidate& candidate) {
   return candidate.too_small &&
-         (candidate.too_small->cause.kind == "cpu" || candidate.too_small->cause.kind == "memory");
+         (candidate.too_small->cause.kind == Cause::cpu || candidate.too_small->cause.kind == Cause::memory);
 }
 
 std::vector<int> counts(int from, int to) {
@@ -52,7 +52,7 @@ Candidate* Search::confirm_a_cautious_one() {
   design.control_plane = std::max(design.control_plane, unconfirmed_.back()->design.control_plane);
   design.strategy = allows(Strategy::prewarm) ? Strategy::prewarm : space_.strategies.front();
   const NodeType& type = space_.node_types[design.node_type];
-  design.nodes = std::max(type.nodes_for(peak_users_), space_.study.sizing.min_nodes);
+  design.nodes = std::max(type.demand.nodes_for(peak_users_), space_.study.sizing.min_nodes);
   for (int round = 0; round < most_remedies && design.nodes <= type.most; ++round) {
     design.warm = design.strategy == Strategy::fixed ? 0 : design.nodes;
     Candidate* candidate = examine(design);
@@ -90,13 +90,13 @@ double Search::cost(const Candidate& candidate, size_t most_runs) const {
 // A warm seat for every registered user and the largest control plane show what the load is when nothing holds it
 // back, which settings must change whatever the size, and whether any size can do.
 bool Search::find_ample() {
-  const double users = sessions_of(space_.study.scenario);
+  const double users = space_.sessions;
   // Without reservations a node's load is only known on average, so bursts need far more.
-  const bool reserves = space_.study.scenario.cluster.hosts.reserves();
+  const bool reserves = space_.study.scenario.cluster.placer.reserves;
   const double room = reserves ? 1.25 : 4;
   const auto nodes_of = [&](size_t type) {
     const NodeType& of = space_.node_types[type];
-    return std::min(std::max(of.nodes_for(room * users) + 1, space_.study.sizing.min_nodes), of.most);
+    return std::min(std::max(of.demand.nodes_for(room * users) + 1, space_.study.sizing.min_nodes), of.most);
   };
   std::vector<size_t> types = shortlist(space_.study, space_.pool, space_.node_types, users);
   std::ranges::stable_sort(types, std::greater(), [&](size_t type) {
@@ -142,9 +142,10 @@ bool Search::find_ample() {
 // For the peak and three times its Poisson spread, and the spare.
 int Search::safe_nodes(size_t node_type) const {
   const NodeType& type = space_.node_types[node_type];
-  const double users = std::min(peak_users_ + 3 * std::sqrt(peak_users_), sessions_of(space_.study.scenario));
+  const double users = std::min(peak_users_ + 3 * std::sqrt(peak_users_), space_.sessions);
   const SizingConfig& config = space_.study.sizing;
-  return std::min(std::max(type.nodes_for(users) + (config.headroom ? 1 : 0), config.min_nodes), type.most);
+  return std::min(std::max(type.demand.nodes_for(users) + (config.wants_headroom() ? 1 : 0), config.min_nodes),
+                  type.most);
 }
 
 // The smallest that copes when it has few nodes to look after and nobody waits for one.
@@ -188,14 +189,14 @@ void Search::search_workers(size_t control_plane, size_t node_type, Strategy str
   const Design design{control_plane, node_type, strategy, safe_nodes(node_type), 0, ample_->design.tuning};
   if (strategy == Strategy::fixed) {
     const int fewest = space_.study.sizing.min_nodes;
-    const int most = std::min(std::max(type.nodes_for(4 * sessions_of(space_.study.scenario)) + 1, fewest), type.most);
+    const int most = std::min(std::max(type.demand.nodes_for(4 * space_.sessions) + 1, fewest), type.most);
     return search_line(design, &Design::nodes, counts(fewest, most),
-                       type.nodes_for(peak_users_) + (space_.study.sizing.headroom ? 1 : 0));
+                       type.demand.nodes_for(peak_users_) + (space_.study.sizing.wants_headroom() ? 1 : 0));
   }
   // The planner's sum is the first guess: seats for those who come while a node starts. Later lines start where the
   // last one failed, since one run there usually shows that a dearer machine is both too small and too dear.
   const double lead = lead_time(space_.study.scenario, space_.pool, 1).value / 60;
-  const double guess = type.nodes_for(std::min(peak_per_minute_ * lead, peak_users_) / 2);
+  const double guess = type.demand.nodes_for(std::min(peak_per_minute_ * lead, peak_users_) / 2);
   const auto known = failing_share_.find(strategy);
   search_line(design, &Design::warm, warm_levels(design.nodes),
               known == failing_share_.end() ? guess : known->second * design.nodes);
@@ -276,13 +277,13 @@ bool Search::is_ruled_out(const Design& design) const {
   return std::ranges::any_of(unconfirmed_, [&](const Candidate* failed) {
     return failed->too_small && failed->design.strategy == design.strategy &&
            failed->design.control_plane >= design.control_plane && seats(design) <= margin * seats(failed->design) &&
-           (failed->too_small->cause.kind != "seats" || design.strategy == Strategy::fixed);
+           (failed->too_small->cause.kind != Cause::seats || design.strategy == Strategy::fixed);
   });
 }
 
 // Where nothing is reserved, no more servers, of no more CPU and memory, do better than some that were too crowded.
 bool Search::is_outdone(const Design& design) const {
-  if (space_.study.scenario.cluster.hosts.reserves() || design.strategy == Strategy::given) return false;
+  if (space_.study.scenario.cluster.placer.reserves || design.strategy == Strategy::given) return false;
   const models::Machine& machine = space_.node_types[design.node_type].machine;
   return std::ranges::any_of(candidates_, [&](const auto& entry) {
     const Design& failed = entry.second.design;
@@ -305,8 +306,8 @@ bool Search::larger_control_plane_may_pay(size_t control_plane) const {
              return false;
            const double idle = failed.too_small->metrics.value("control_plane.idle_cores.min");
            const bool hot =
-               idle < 0.1 * ladder[control_plane].cpu.value || failed.too_small->cause.kind == "control_plane";
-           return hot && failed.too_small->cause.kind != "seats" && cost(failed) + extra < cost(*best_);
+               idle < 0.1 * ladder[control_plane].cpu.value || failed.too_small->cause.kind == Cause::control_plane;
+           return hot && failed.too_small->cause.kind != Cause::seats && cost(failed) + extra < cost(*best_);
          });
 }
 

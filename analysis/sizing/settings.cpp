@@ -33,26 +33,20 @@ io::Node entry_for(const Study& study, const Path& path) {
   return {};
 }
 
-const io::Node& value_at(const Study& study, const Path& path) {
-  const io::Node* node = &study.parameters.resolved;
-  for (const std::string& name : path) node = &(*node)[name];
-  return *node;
-}
-
 std::string text_of(const io::Node& value) { return value.is_null() ? "none" : io::to_flow_yaml(value); }
 
 // A change that others replace, or that leaves the value as it was, is none.
 std::vector<Path> changed_paths(const Study& before, const Study& after, const Overlay& design) {
   std::vector<Path> paths;
   for (const auto& [path, value] : design.changes) {
-    if (text_of(value_at(before, path)) != text_of(value_at(after, path))) paths.push_back(path);
+    if (text_of(before.parameters.value_at(path)) != text_of(after.parameters.value_at(path))) paths.push_back(path);
   }
   return paths;
 }
 
 // What stands for $value, $most, $cpu or $memory in a Helm value.
 io::Node filled_in(const io::Node& value, const Study& after, const Path& path) {
-  if (value.text == "$value") return value_at(after, path);
+  if (value.text == "$value") return after.parameters.value_at(path);
   if (value.text != "$cpu" && value.text != "$memory" && value.text != "$most") return value;
   const auto& all = after.scenario.autoscaling.placeholders;
   const models::PlaceholderConfig& placeholder = all[models::index_of(path[2], names_of(all))];
@@ -76,7 +70,8 @@ std::vector<Setting> settings_between(const Study& before, const Study& after, c
   std::vector<Setting> settings;
   for (const Path& path : changed_paths(before, after, design)) {
     const io::Node entry = entry_for(after, path);
-    settings.push_back({models::join_key(path), text_of(value_at(before, path)), text_of(value_at(after, path)),
+    settings.push_back({models::join_key(path), text_of(before.parameters.value_at(path)),
+                        text_of(after.parameters.value_at(path)),
                         entry.is_map() ? "Helm: " + entry.children.front().key : entry.text});
   }
   return settings;
@@ -87,7 +82,7 @@ std::string helm_values_of(const Study& before, const Overlay& design) {
   models::Layer values;
   for (const Path& path : changed_paths(before, after, design)) {
     const io::Node entry = entry_for(after, path);
-    if (value_at(after, path).is_null()) continue;
+    if (after.parameters.value_at(path).is_null()) continue;
     for (const io::Node& value : entry.children)
       values.set(models::split_key(value.key), filled_in(value, after, path));
   }

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/sizing/architecture.hpp"
+#include "analysis/sizing/crowding.hpp"
 #include "analysis/sizing/sized.hpp"
-#include "analysis/sizing/team.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
@@ -18,7 +17,7 @@ constexpr int usual_search = 110;
 constexpr int usual_extras = 90;
 
 Sized size_at(const Study& study, int users, Runner& runner) {
-  const Crowding crowding = study.scenario.cluster.hosts.reserves() ? Crowding{} : crowding_checks(study);
+  const Crowding crowding = study.scenario.cluster.placer.reserves ? Crowding{} : crowding_checks(study);
   Overlay overlay = head_count(study.scenario, users);
   overlay.add(crowding.overlay);
   Sized sized = size_for(study, overlay, runner);
@@ -68,18 +67,6 @@ Sized size_within(const Study& study, const Budget& budget, Runner& runner) {
   return *beyond;
 }
 
-void add_extras(Sized& sized, const Study& study, Runner& runner) {
-  const Study designed = study_under(study, sized);
-  sized.sensitivity = find_sensitivity(designed, sized.result, runner);
-  if (!sized.feasible) return;
-  sized.ceilings = find_ceilings(designed,
-                                 {.most_users = std::min(2 * sized.load.users + 100, 1'000'000),
-                                  .precision = 0.05,
-                                  .first_step = 0.05,
-                                  .replications = 0},
-                                 runner);
-}
-
 }  // namespace
 
 Budget Budget::parse(std::string_view text) {
@@ -95,7 +82,19 @@ Budget Budget::parse(std::string_view text) {
 
 std::string Budget::text() const { return show_value(dollars, Unit::dollars) + (monthly ? " a month" : " a run"); }
 
-SizeResult size(const Study& study, const SizeRequest& request, const RunOptions& options) {
+void add_extras(Sized& sized, const Study& study, Runner& runner) {
+  const Study designed = study_under(study, sized);
+  sized.sensitivity = find_sensitivity(designed, sized.result, runner);
+  if (!sized.feasible) return;
+  sized.ceilings = find_ceilings(designed,
+                                 {.most_users = std::min(2 * sized.load.users + 100, 1'000'000),
+                                  .precision = 0.05,
+                                  .first_step = 0.05,
+                                  .replications = 0},
+                                 runner);
+}
+
+void check_request(const Study& study, const SizeRequest& request) {
   constexpr size_t most_head_counts = 20;
   require_objectives(study, "size");
   if (request.budget && !request.users.empty())
@@ -105,17 +104,12 @@ SizeResult size(const Study& study, const SizeRequest& request, const RunOptions
         fmt::format("--users: {} head counts are above the limit of {}", request.users.size(), most_head_counts));
   const Metric& cost = study.metrics[study.metric_index("cost.total")];
   if (request.budget && !cost.value) throw io::InputError("--budget: the cost is unknown: " + cost.unknown_because);
+}
 
+SizeResult size(const Study& study, const SizeRequest& request, const RunOptions& options) {
+  check_request(study, request);
   Runner runner(options);
   SizeResult result{study.name, options.seed, options.replications, study.sizing.confidence, request.budget};
-  if (!study.sizing.architectures.empty() && !request.budget && study.scenario.registered_users() > 0) {
-    choose_architectures(study, request.users, runner, result);
-    for (Sized& sized : result.designs) {
-      if (request.thorough) add_extras(sized, study, runner);
-    }
-    result.simulations = runner.simulations();
-    return result;
-  }
   const std::vector<int> head_counts = request.users.empty() ? std::vector{heads_of(study.scenario)} : request.users;
   for (const int users : head_counts) {
     study.overlaid(head_count(study.scenario, users));  // refuses a load too large to simulate

@@ -17,7 +17,8 @@ struct DesignFacts {
   int warm_nodes = 0;    // pre-warmed, or held by placeholders
   double lead_time = 0;  // seconds before users come at which to start the nodes that they need at once
   std::string warming;   // a sentence: what to start, when, and when to let it go
-  std::string text;      // all of it on one line
+  std::string workers;   // the pool in a few words
+  std::string text;      // that and the control plane
 };
 
 // In US dollars. Machines and the cluster fee only.
@@ -40,7 +41,10 @@ struct Headroom {
 };
 
 struct Alternative {
-  std::string role;  // given, cheaper or safer
+  enum class Role { given, cheaper, safer };
+  static constexpr std::array role_names{"given", "cheaper", "safer"};
+
+  Role role{};
   DesignFacts design;
   Estimate cost;  // as DesignCost::total
   bool passes = false;
@@ -80,40 +84,6 @@ struct Sized {
   std::optional<SensitivityResult> sensitivity;
 };
 
-// A design, rerun with its busiest server lost at the peak.
-struct ServerLoss {
-  double repair_time = 0;  // seconds
-  double interrupted = 0;  // sessions
-  double not_recovered = 0;
-  std::optional<double> recovery;  // seconds, for the slowest that came back
-  double availability = 0;         // while the server is away
-  double uptime = 0;               // in the long run, with every server failing as sizing.failures says
-};
-
-// One architecture at its cheapest, or as near as it comes.
-struct Option {
-  std::string name;
-  std::string title;
-  bool meets = false;
-  std::string reason;    // why not
-  std::string machines;  // those that run sessions; empty if the scenario cannot be put on it at all
-  std::optional<double> monthly;
-  Estimates metrics;  // the few that are compared
-  std::optional<ServerLoss> loss;
-  io::Node overlay;  // for -f
-};
-
-// The choice of architecture for one size of team.
-struct Advice {
-  std::string when;  // `now`, `with the team doubled`
-  int team = 0;
-  bool planned = false;     // this is the size to build for
-  std::string load;         // how the simulated load was made from sizing.team
-  std::string recommended;  // an option's name; empty if none meets the objectives
-  std::string reason;
-  std::vector<Option> options;  // simplest first
-};
-
 struct Budget {
   double dollars = 0;
   bool monthly = false;  // or else for one run
@@ -137,10 +107,14 @@ struct SizeResult {
   std::optional<Budget> budget;
   std::vector<Sized> designs;  // one for each head count
   int simulations = 0;         // all of them
-  std::vector<Advice> advice;  // where there are architectures to choose among: one for each design
 
   bool feasible() const { return std::ranges::all_of(designs, &Sized::feasible); }
 };
+
+// Throws io::InputError if the study cannot be sized as asked.
+void check_request(const Study& study, const SizeRequest& request);
+// Adds what SizeRequest::thorough asks for.
+void add_extras(Sized& sized, const Study& study, Runner& runner);
 
 SizeResult size(const Study& study, const SizeRequest& request, const RunOptions& options);
 

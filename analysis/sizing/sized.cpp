@@ -11,7 +11,7 @@ namespace {
 
 using models::Unit;
 
-Alternative alternative_of(const char* role, const Candidate& candidate, const Space& space, sim::Duration span) {
+Alternative alternative_of(Alternative::Role role, const Candidate& candidate, const Space& space, sim::Duration span) {
   const Trial& trial = *candidate.screened.front().trial;
   const std::optional<Miss>& miss = candidate.too_small ? candidate.too_small : candidate.overspends;
   Alternative alternative{role,
@@ -35,14 +35,14 @@ Design safer_than(Design design, const Space& space) {
 }
 
 void add_alternatives(Sized& sized, Search& search, const Space& space, const Candidate& winner) {
-  const auto add = [&](const char* role, const Candidate* other) {
+  const auto add = [&](Alternative::Role role, const Candidate* other) {
     if (other != nullptr && other != &winner)
       sized.alternatives.push_back(alternative_of(role, *other, space, search.span()));
   };
-  if (search.given() != nullptr) add("given", search.examine(search.given()->design));
+  if (search.given() != nullptr) add(Alternative::Role::given, search.examine(search.given()->design));
   if (!sized.feasible) return;
   const double confirmed = sized.cost.total.interval ? sized.cost.total.interval->value : INFINITY;
-  add("cheaper", search.nearest_failure(winner.design, std::min(search.cost(winner), confirmed)));
+  add(Alternative::Role::cheaper, search.nearest_failure(winner.design, std::min(search.cost(winner), confirmed)));
   Design design = winner.design;
   if (design.strategy == Strategy::given) {
     const models::ClusterConfig& own = space.study.scenario.cluster;
@@ -51,7 +51,7 @@ void add_alternatives(Sized& sized, Search& search, const Space& space, const Ca
               space.own_pool().max};
   }
   const Candidate* safer = search.examine(safer_than(design, space));
-  if (safer != nullptr && !safer->too_small) add("safer", safer);
+  if (safer != nullptr && !safer->too_small) add(Alternative::Role::safer, safer);
 }
 
 void add_headroom(Sized& sized, const Candidate& winner) {
@@ -95,14 +95,13 @@ void add_cautions(Sized& sized, const Space& space, const Study& designed) {
   }
   const auto cores_per_seat = [&](const models::Scenario& of) {
     return of.cluster.pools[space.pool].machine.cpu.value /
-           static_cast<double>(of.seats(space.pool).value_or(models::Seats{}).count);
+           static_cast<double>(models::Capacity(of).seats(space.pool).value_or(models::Seats{}).count);
   };
   const bool unbounded = std::ranges::any_of(scenario.groups, [](const models::GroupConfig& group) {
     return !group.usage.uses_cpu() && group.largest_pod().requests.cpu().value == 0;
   });
-  if (unbounded && scenario.cluster.hosts.reserves() &&
-      cores_per_seat(scenario) < 0.8 * cores_per_seat(space.study.scenario) &&
-      space.study.scenario.seats(space.pool)->count > 0) {
+  if (unbounded && sized.design.seats > 0 && cores_per_seat(scenario) < 0.8 * cores_per_seat(space.study.scenario) &&
+      models::Capacity(space.study.scenario).seats(space.pool)->count > 0) {
     sized.cautions.push_back(
         fmt::format("These nodes have {} for each seat, fewer than the scenario's. Notebooks neither request CPU nor "
                     "give usage.cpu, so crowding is not seen.",
@@ -116,8 +115,8 @@ std::string why_infeasible(const Candidate& closest, const Sized& sized, const S
                        closest.overspends ? closest.overspends->text() : "sizing.strategies does not allow it.");
   }
   const bool capped = closest.design.nodes == space.node_types[closest.design.node_type].most &&
-                      closest.too_small->cause.kind == "seats";
-  return fmt::format("Even {} does not do{}. {}", sized.design.text,
+                      closest.too_small->cause.kind == Cause::seats;
+  return fmt::format("No design meets the objectives. The largest tried is {}{}. {}", sized.design.text,
                      capped ? ", and the quota or sizing.max_nodes allows no more nodes" : "",
                      closest.too_small->text());
 }

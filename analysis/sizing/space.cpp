@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include "analysis/sizing/warming.hpp"
+#include "analysis/study/edit.hpp"
 #include "io/counted.hpp"
 
 namespace analysis {
 namespace {
 
-using models::Path;
 constexpr const char* placeholders_name = "warm-nodes";
 
 std::string machine_text(const models::Machine& machine) {
   if (!machine.type.empty()) return machine.type;
-  return fmt::format("{:g} CPU, {}", machine.cpu.value, show_value(machine.memory.value, models::Unit::bytes));
+  return models::show_machine(machine.cpu.value, machine.memory.value);
 }
 
 std::string control_plane_text(const models::ControlPlaneConfig& config) {
@@ -21,18 +21,14 @@ std::string control_plane_text(const models::ControlPlaneConfig& config) {
   return is_managed(config.machine) ? "managed" : fmt::format("{} x {}", config.count, machine_text(config.machine));
 }
 
-void set_bounds(Overlay& overlay, const Space& space, const Design& design) {
+void set_bounds(ScenarioEdit& edit, const Space& space, const Design& design) {
   const models::Scenario& scenario = space.study.scenario;
   const models::PoolConfig& pool = space.own_pool();
-  const auto key = [&](const char* name) { return Path{"cluster", "pools", pool.name, name}; };
+  const auto key = [&](const char* name) { return edit.pool_key(space.pool, name); };
   const int floor = std::min(pool.min, 1);
-  overlay.set(key("min"), design.strategy == Strategy::fixed ? design.nodes : floor);
-  overlay.set(key("max"), design.nodes);
-  for (const char* name : {"initial", "schedule"}) {
-    if (!space.study.parameters.find(models::join_key(key(name)))->value.is_null()) overlay.remove(key(name));
-  }
+  edit.set_range(space.pool, design.strategy == Strategy::fixed ? design.nodes : floor, design.nodes);
   for (const models::PlaceholderConfig& own : scenario.autoscaling.placeholders) {
-    if (own.spec.allowed_pools[space.pool]) overlay.remove({"autoscaling", "placeholders", own.name});
+    if (own.spec.allowed_pools[space.pool]) edit.remove({"autoscaling", "placeholders", own.name});
   }
   if (design.strategy == Strategy::fixed || design.warm == 0) return;
 
@@ -40,28 +36,28 @@ void set_bounds(Overlay& overlay, const Space& space, const Design& design) {
   if (design.strategy == Strategy::prewarm) {
     const int warm = std::max(design.warm, floor);
     const Warming warming = plan_warming(scenario, design.strategy, lead, warm, floor);
-    if (warming.schedule.is_null()) return overlay.set(key("min"), warm);
-    if (warming.at_start) overlay.set(key("initial"), warm);
-    return overlay.set(key("schedule"), warming.schedule);
+    if (warming.schedule.is_null()) return edit.set(key("min"), warm);
+    if (warming.at_start) edit.set(key("initial"), warm);
+    return edit.set(key("schedule"), warming.schedule);
   }
   // Each fills a node. Small ones leave room on a new node, and users land there before it has the image.
   const Warming warming = plan_warming(scenario, design.strategy, lead, design.warm, 0);
   const auto set = [&](const char* name, auto value) {
-    overlay.set({"autoscaling", "placeholders", placeholders_name, name}, std::move(value));
+    edit.set({"autoscaling", "placeholders", placeholders_name, name}, std::move(value));
   };
   set("fills", pool.name);
   set("count", warming.at_start ? design.warm : 0);
   set("schedule", warming.schedule);
 }
 
-void set_pulls(Overlay& overlay, const Space& space, const Design& design) {
+void set_pulls(ScenarioEdit& edit, const Space& space, const Design& design) {
   const models::PoolConfig& pool = space.own_pool();
   const bool fixed = design.strategy == Strategy::fixed;
   // Nodes that stay have the image from earlier users. Nodes started for a rush have it only if it is pre-pulled.
   if (fixed ? pool.warm : design.warm == 0) return;
   const bool pre_pulled = space.study.sizing.pre_pull || space.study.scenario.cluster.pulls.pre_puller;
-  if (pre_pulled) overlay.set({"cluster", "pulls", "pre_puller"}, "true");
-  if (pre_pulled != pool.warm) overlay.set({"cluster", "pools", pool.name, "warm"}, pre_pulled ? "true" : "false");
+  if (pre_pulled) edit.set({"cluster", "pulls", "pre_puller"}, "true");
+  if (pre_pulled != pool.warm) edit.set(edit.pool_key(space.pool, "warm"), pre_pulled ? "true" : "false");
 }
 
 }  // namespace
@@ -76,8 +72,8 @@ Space::Space(Study of)
   const bool owned =
       own_pool().min == own_pool().max && own_pool().machine.type.empty() && study.sizing.node_types.empty();
   // Nodes are warmed ahead of users, so with none there is nothing to time that by.
-  const bool kubernetes = study.scenario.cluster.hosts.manager == models::HostsConfig::Manager::kubernetes;
-  if (!study.scenario.cluster.hosts.reserves()) strategies.clear();  // nothing waits, so nothing brings a node
+  const bool kubernetes = study.scenario.cluster.placer.kubernetes;
+  if (!study.scenario.cluster.placer.reserves) strategies.clear();  // nothing waits, so nothing brings a node
   if (strategies.empty() && (owned || !kubernetes || study.scenario.registered_users() == 0))
     strategies.assign(1, Strategy::fixed);
   if (strategies.empty()) strategies = {Strategy::fixed, Strategy::placeholders, Strategy::prewarm};
@@ -85,20 +81,19 @@ Space::Space(Study of)
 }
 
 Overlay Space::overlay_of(const Design& design) const {
-  Overlay overlay = design.tuning;
+  ScenarioEdit edit(study, design.tuning);
   const bool given = design.strategy == Strategy::given;
   if (!given) {
     const models::Machine& own = study.scenario.cluster.control_plane.machine;
     if (!is_managed(own) && study.scenario.cluster.control_plane.count > 0)
-      set_machine(overlay, study, {"cluster", "control_plane"}, own, control_planes[design.control_plane]);
-    set_machine(overlay, study, {"cluster", "pools", own_pool().name}, own_pool().machine,
-                node_types[design.node_type].machine);
-    set_bounds(overlay, *this, design);
-    set_pulls(overlay, *this, design);
+      edit.set_control_plane(control_planes[design.control_plane]);
+    edit.set_machine(pool, node_types[design.node_type].machine);
+    set_bounds(edit, *this, design);
+    set_pulls(edit, *this, design);
   }
   const bool autoscaled = given ? own_pool().min < own_pool().max : design.strategy != Strategy::fixed;
-  if (autoscaled && study.sizing.protect_sessions) overlay.set({"platform", "pod", "do_not_disrupt"}, "true");
-  return overlay;
+  if (autoscaled && study.sizing.protect_sessions) edit.set({"platform", "pod", "do_not_disrupt"}, "true");
+  return edit.overlay;
 }
 
 DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
@@ -108,16 +103,15 @@ DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
   const bool warmed = design.strategy == Strategy::prewarm || design.strategy == Strategy::placeholders;
   const int warm = warmed ? design.warm : nodes_at_start(scenario, pool);
   const sim::Duration lead = lead_time(study.scenario, pool, warm);
-  DesignFacts facts{
-      control_plane_text(control),
-      config.name,
-      machine_text(config.machine),
-      scenario.cluster.hosts.reserves() ? static_cast<int>(scenario.seats(pool).value_or(models::Seats{}).count) : 0,
-      config.min,
-      config.max,
-      warmed && warm == 0 ? "autoscaled" : name_of(design.strategy),
-      warm,
-      warm > 0 ? lead.value : 0};
+  DesignFacts facts{control_plane_text(control),
+                    config.name,
+                    machine_text(config.machine),
+                    static_cast<int>(models::Capacity(scenario).seats(pool).value_or(models::Seats{}).count),
+                    config.min,
+                    config.max,
+                    warmed && warm == 0 ? "autoscaled" : name_of(design.strategy),
+                    warm,
+                    warm > 0 ? lead.value : 0};
   const std::string when = warming_times(scenario, design.strategy, lead);
   std::string brief;
   if (control.count == 0 && config.min == config.max) {
@@ -136,8 +130,8 @@ DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
   }
   const std::string nodes =
       config.min == config.max ? std::to_string(config.max) : fmt::format("{} to {}", config.min, config.max);
-  facts.text = fmt::format("{} x {}{}", nodes, facts.node_type, brief);
-  if (control.count > 0) facts.text += "; control plane " + facts.control_plane;
+  facts.workers = fmt::format("{} x {}{}", nodes, facts.node_type, brief);
+  facts.text = facts.workers + (control.count > 0 ? "; control plane " + facts.control_plane : "");
   return facts;
 }
 

@@ -29,6 +29,7 @@ struct Space {
   std::vector<models::Machine> control_planes;
   std::vector<NodeType> node_types;
   std::vector<Strategy> strategies;
+  double sessions = models::Capacity(study.scenario).sessions();
 };
 
 // The amounts of warmth that are tried, from 0 to `nodes`: every count to 20, then steps of 10%, or 5% of `nodes`.

@@ -1,6 +1,7 @@
 #include "analysis/sizing/tuning.hpp"
 
-#include "analysis/diagnosis/relief.hpp"
+#include "analysis/diagnosis/causes.hpp"
+#include "analysis/study/edit.hpp"
 #include "analysis/study/load.hpp"
 
 namespace analysis {
@@ -19,7 +20,7 @@ bool may_scale(const Space& space, const std::string& name) {
   const auto& services = space.study.scenario.platform.services.services;
   const size_t index = models::index_of(name, names_of(services));
   const std::vector<size_t>& listed = space.study.sizing.services;
-  return listed.empty() ? services[index].replicas > 1 : std::ranges::count(listed, index) > 0;
+  return listed.empty() ? services[index].set.most() > 1 : std::ranges::count(listed, index) > 0;
 }
 
 // Over every run of every variant.
@@ -40,19 +41,20 @@ std::optional<Design> remedy(const Space& space, const Candidate& candidate) {
   const Bottleneck& cause = candidate.too_small->cause;
   Design design = candidate.design;
   if (design.strategy == Strategy::given) return std::nullopt;
-  if (cause.kind == "seats") {
+  if (cause.kind == Cause::seats) {
     const int most = space.node_types[design.node_type].most;
     if (design.strategy == Strategy::fixed || design.nodes >= most) return std::nullopt;
     design.nodes = std::min(design.nodes + std::max(1, design.nodes / 10), most);
     return design;
   }
-  if (cause.kind == "service" && may_scale(space, cause.subject)) return with(design, relieve(study, cause, 2).overlay);
+  if (cause.kind == Cause::service && may_scale(space, cause.subject))
+    return with(design, relieve(study, cause, 2).overlay);
   if (!study.sizing.rate_limits) return std::nullopt;
-  for (const char* kind : {"rate_limit", "controller", "scheduler", "volumes"}) {
+  for (const Cause kind : {Cause::rate_limit, Cause::controller, Cause::scheduler, Cause::volumes}) {
     if (cause.kind == kind) return with(design, relieve(study, cause, 2).overlay);
   }
   // Slow starts fill the spawn slots whatever slows them, and the refusals then add to the wait.
-  const auto users = static_cast<int>(sessions_of(study.scenario));
+  const auto users = static_cast<int>(space.sessions);
   Overlay open;
   if (candidate.too_small->metrics.value("users.throttled") > 0 &&
       study.scenario.platform.spawner.concurrent_limit < users)
@@ -63,25 +65,23 @@ std::optional<Design> remedy(const Space& space, const Candidate& candidate) {
 std::optional<Design> remedy_in_other_pools(const Space& space, const Candidate& candidate) {
   const Study& study = candidate.study();
   const Miss& miss = *candidate.too_small;
-  Overlay more;
+  ScenarioEdit more(study);
   for (size_t i = 0; i < study.scenario.cluster.pools.size(); ++i) {
     const models::PoolConfig& pool = study.scenario.cluster.pools[i];
-    if (i == space.pool || !seats_users(study.scenario, i)) continue;
-    const auto peak = static_cast<int>(std::ceil(miss.metrics.value("pools." + pool.name + ".nodes.peak")));
-    if (miss.cause.kind == "seats" && peak >= pool.max) more.add(relieve(study, {"seats", pool.name}, 1.5).overlay);
-    if ((miss.cause.kind == "node_boot" || miss.cause.kind == "image_pull") && peak > pool.min) {
-      more.set({"cluster", "pools", pool.name, "min"}, peak);
-      for (const char* key : {"initial", "schedule"}) more.remove({"cluster", "pools", pool.name, key});
-    }
+    if (i == space.pool || !models::Capacity(study.scenario).holds_users(i)) continue;
+    const auto peak = static_cast<int>(std::ceil(miss.metrics.pool(pool.name).value("nodes.peak")));
+    if (miss.cause.kind == Cause::seats && peak >= pool.max) more.raise_max(i, 1.5 * pool.max);
+    if ((miss.cause.kind == Cause::node_boot || miss.cause.kind == Cause::image_pull) && peak > pool.min)
+      more.set_range(i, peak, std::max(peak, pool.max));
   }
-  return with(candidate.design, more);
+  return with(candidate.design, more.overlay);
 }
 
 std::optional<Design> with_twice_the_nodes(const Space& space, const Candidate& candidate) {
   Design design = candidate.design;
-  const int one_each = static_cast<int>(std::min(sessions_of(space.study.scenario), 1e6)) + 1;
+  const int one_each = static_cast<int>(std::min(space.sessions, 1e6)) + 1;
   const int most = std::min(space.node_types[design.node_type].most, one_each);
-  if (candidate.too_small->cause.kind != "seats" || design.nodes >= most) return std::nullopt;
+  if (candidate.too_small->cause.kind != Cause::seats || design.nodes >= most) return std::nullopt;
   design.nodes = std::min(2 * design.nodes, most);
   return design;
 }
@@ -100,16 +100,16 @@ std::optional<Design> with_fewer_replicas(const Space& space, const Candidate& c
   const models::Scenario& scenario = candidate.study().scenario;
   Overlay fewer;
   for (const models::ServiceConfig& service : scenario.platform.services.services) {
-    if (!service.pod || !may_scale(space, service.name)) continue;
+    if (service.set.is_outside() || service.set.autoscaler || !may_scale(space, service.name)) continue;
     bool keeps_nodes = false;
     for (size_t i = 0; i < scenario.cluster.pools.size(); ++i) {
       const models::PoolConfig& pool = scenario.cluster.pools[i];
       keeps_nodes |=
-          service.pod->allowed_pools[i] && highest(candidate, "pools." + pool.name + ".nodes.peak") > pool.min;
+          service.set.pod.allowed_pools[i] && highest(candidate, "pools." + pool.name + ".nodes.peak") > pool.min;
     }
-    const double cores = service.replicas * highest(candidate, "services." + service.name + ".cores.peak");
+    const double cores = service.set.replicas * highest(candidate, "services." + service.name + ".cores.peak");
     const int needed = std::max(2, static_cast<int>(std::ceil(cores / (busiest * service.capacity().value))));
-    if (keeps_nodes && needed < service.replicas) fewer.set({"platform", "services", service.name, "replicas"}, needed);
+    if (keeps_nodes && needed < service.set.replicas) fewer.set(service.set.path / "replicas", needed);
   }
   return with(candidate.design, fewer);
 }

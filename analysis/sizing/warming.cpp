@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/study/load.hpp"
-
 namespace analysis {
 namespace {
 
@@ -11,7 +9,7 @@ using models::Scenario;
 constexpr sim::Duration week = sim::days(7);
 
 // In whole minutes of the run. `from` includes the lead time, so it may be negative.
-struct Rush {
+struct Spell {
   int from;
   int until;
 };
@@ -20,34 +18,31 @@ int minutes_down(sim::Duration time) { return static_cast<int>(std::floor(time.v
 int minutes_up(sim::Duration time) { return static_cast<int>(std::ceil(time.value / 60)); }
 
 bool has_daily_users(const Scenario& scenario) {
-  return std::ranges::any_of(scenario.groups, [](const auto& group) { return group.arrival.daily.has_value(); });
+  return std::ranges::any_of(scenario.groups, [](const auto& group) {
+    return group.arrival.template as<models::arrival::Daily>() != nullptr;
+  });
 }
 
 bool is_weekly(const Scenario& scenario) {
   return std::ranges::all_of(scenario.groups, [](const models::GroupConfig& group) {
-    const auto repeats = [](const auto& entry) { return entry.moment.repeats(); };
-    return !arrival_window(group) && std::ranges::all_of(group.arrival.timetable, repeats);
+    const auto* timetable = group.arrival.as<models::arrival::Timetable>();
+    if (timetable == nullptr) return group.arrival.repeats();
+    return std::ranges::all_of(timetable->classes, [](const auto& entry) { return entry.moment.repeats(); });
   });
 }
 
 // In order, with those that overlap joined. One week's, if they repeat weekly.
-std::vector<Rush> rushes_of(const Scenario& scenario, sim::Duration lead) {
+std::vector<Spell> rushes_of(const Scenario& scenario, sim::Duration lead) {
   const sim::Time horizon = is_weekly(scenario) ? week : scenario.run.duration.value_or(sim::days(366));
-  std::vector<Rush> all;
+  std::vector<Spell> all;
   for (const models::GroupConfig& group : scenario.groups) {
     if (group.count == 0) continue;
-    if (const auto window = arrival_window(group)) {
-      const sim::Time first = group.start + (group.arrival.trace ? group.arrival.trace->front().at : sim::Time{});
-      all.push_back({minutes_down(first - lead), minutes_down(group.start + *window) + 1});
-    }
-    for (const auto& entry : group.arrival.timetable) {
-      for (const sim::Time date : entry.moment.dates(scenario.run.week_time, {}, horizon))
-        all.push_back({minutes_down(date - lead), minutes_down(date + entry.within) + 1});
-    }
+    for (const models::Rush& rush : group.arrival.rushes(group.count, group.start, {scenario.run.week_time, horizon}))
+      all.push_back({minutes_down(rush.from - lead), minutes_down(rush.from + rush.window) + 1});
   }
-  std::ranges::sort(all, {}, &Rush::from);
-  std::vector<Rush> joined;
-  for (const Rush& rush : all) {
+  std::ranges::sort(all, {}, &Spell::from);
+  std::vector<Spell> joined;
+  for (const Spell& rush : all) {
     if (joined.empty() || rush.from > joined.back().until) joined.push_back(rush);
     joined.back().until = std::max(joined.back().until, rush.until);
   }
@@ -55,19 +50,16 @@ std::vector<Rush> rushes_of(const Scenario& scenario, sim::Duration lead) {
 }
 
 // None if the count is to hold all the time: placeholders are also for those who come between the rushes.
-std::vector<Rush> warm_spells(const Scenario& scenario, Strategy strategy, sim::Duration lead) {
+std::vector<Spell> warm_spells(const Scenario& scenario, Strategy strategy, sim::Duration lead) {
   if (strategy == Strategy::placeholders && has_daily_users(scenario)) return {};
-  std::vector<Rush> rushes = rushes_of(scenario, lead);
+  std::vector<Spell> rushes = rushes_of(scenario, lead);
   const bool wraps =
       is_weekly(scenario) && !rushes.empty() && rushes.back().until >= rushes.front().from + minutes_up(week);
-  return wraps ? std::vector<Rush>{} : rushes;
+  return wraps ? std::vector<Spell>{} : rushes;
 }
 
 std::string clock_time(const Scenario& scenario, int minute_of_run) {
-  constexpr std::array days{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
-  const int in_week = minutes_up(week);
-  const int minute = ((minutes_down(scenario.run.week_time) + minute_of_run) % in_week + in_week) % in_week;
-  return fmt::format("{} {:02}:{:02}", days[minute / 1440], minute / 60 % 24, minute % 60);
+  return models::Moment::clock_text(scenario.run.week_time + sim::minutes(minute_of_run));
 }
 
 }  // namespace
@@ -88,18 +80,18 @@ sim::Duration lead_time(const Scenario& scenario, size_t pool, int nodes) {
 }
 
 sim::Duration lead_before_run(const Scenario& scenario, sim::Duration lead) {
-  const std::vector<Rush> rushes = rushes_of(scenario, lead);
+  const std::vector<Spell> rushes = rushes_of(scenario, lead);
   return rushes.empty() || has_daily_users(scenario) ? lead : sim::seconds(-60.0 * std::min(rushes.front().from, 0));
 }
 
 Warming plan_warming(const Scenario& scenario, Strategy strategy, sim::Duration lead, int count, int otherwise) {
-  const std::vector<Rush> spells = warm_spells(scenario, strategy, lead);
+  const std::vector<Spell> spells = warm_spells(scenario, strategy, lead);
   Warming warming{spells.empty() || spells.front().from <= 0};
   const auto change = [&](int minute, int to) {
     warming.schedule.set(is_weekly(scenario) ? clock_time(scenario, minute) : fmt::format("{}m", std::max(minute, 0)),
                          io::Node::scalar(std::to_string(to)));
   };
-  for (const Rush& spell : spells) {
+  for (const Spell& spell : spells) {
     change(spell.from, count);
     change(spell.until, otherwise);
   }
@@ -108,17 +100,17 @@ Warming plan_warming(const Scenario& scenario, Strategy strategy, sim::Duration 
 
 std::string warming_times(const Scenario& scenario, Strategy strategy, sim::Duration lead) {
   constexpr size_t most_listed = 4;
-  const std::vector<Rush> spells = warm_spells(scenario, strategy, lead);
+  const std::vector<Spell> spells = warm_spells(scenario, strategy, lead);
   const bool released = strategy == Strategy::prewarm || strategy == Strategy::placeholders;
   if (spells.empty() || (!released && is_weekly(scenario))) return "all the time";
   const bool timetabled =
-      std::ranges::any_of(scenario.groups, [](const auto& group) { return !arrival_window(group); });
+      std::ranges::any_of(scenario.groups, [](const auto& group) { return !group.arrival.window(group.count); });
   const bool dated = timetabled || scenario.run.week_time.value > 0;
   const std::string before = fmt::format("from {} min before users come", minutes_up(lead));
   if (!released) return dated ? fmt::format("{} ({})", before, clock_time(scenario, spells.front().from)) : before;
   if (!dated && spells.size() == 1) return before + " until the last has come";
   models::Names times;
-  for (const Rush& spell : spells) {
+  for (const Spell& spell : spells) {
     if (times.size() == most_listed) {
       times.push_back(fmt::format("and {} more", spells.size() - most_listed));
       break;

@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "analysis/study/load.hpp"
+#include "analysis/study/study.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "models/hosts/slurm.hpp"
+#include "models/world/capacity.hpp"
 
 namespace analysis {
 namespace {
-
-using models::Resources;
 
 constexpr const char* text = R"(# yaml-language-server: $schema=./{schema}
 # For completion and checks in an editor, keep that file beside this one: spawncast schema > {schema}
@@ -76,13 +74,13 @@ struct Pool {
 
 // What the presets make of a scenario.
 struct Kind {
-  models::HostsConfig hosts;
+  models::PlacerRules placer;
   bool has_architectures = false;
 };
 
 std::string text_of(const StarterRequest& request, const Kind& kind, const Pool& pool) {
   using fmt::arg;
-  const bool reserves = kind.hosts.reserves();
+  const bool reserves = kind.placer.reserves;
   const std::string size =
       reserves ? fmt::format(fmt::runtime(autoscaled_size), pool.nodes, pool.nodes + (pool.nodes + 3) / 4)
                : fmt::format("      min: {}  # enough for what they use on average", pool.nodes);
@@ -114,32 +112,21 @@ Study study_of(const StarterRequest& request, const Kind& kind, const Pool& pool
 Kind kind_of(const StarterRequest& request) {
   const auto& catalogue = models::machine_catalogue();
   const models::Machine& largest = *std::ranges::max_element(catalogue, {}, &models::Machine::cpu);
-  const Study study = study_of(request, {{.manager = models::HostsConfig::Manager::balancer}}, {&largest});
-  return {study.scenario.cluster.hosts, !study.sizing.architectures.empty()};
+  const Study study = study_of(request, {{.reserves = false}}, {&largest});
+  return {study.scenario.cluster.placer, !study.sizing.architectures.empty()};
 }
 
-// The platform's own pods are spread first, so each node loses its share of them before notebooks are seated.
 std::optional<Pool> pool_of(const StarterRequest& request, const Kind& kind, const models::Machine& machine) {
-  constexpr int64_t most_nodes = 10000;
+  constexpr int most_nodes = 10000;
   const models::Scenario scenario = study_of(request, kind, {&machine}).scenario;
-  const models::GroupConfig& group = scenario.groups.front();
-  Resources notebook = group.largest_pod().requests;
-  const double unevenness = kind.hosts.is_single_server() ? 1 : 1.5;  // no balancer looks at memory
-  if (!kind.hosts.reserves())
-    notebook += Resources::of(mean_cpu_of(group.usage), group.usage.memory.mean() * unevenness);
-  if (kind.hosts.manager == models::HostsConfig::Manager::slurm) notebook = models::allocation_of(group.largest_pod());
-  const Resources room = scenario.cluster.pools[models::index_of("notebooks", names_of(scenario.cluster.pools))].room();
-  const int64_t seats = seats_in(room, notebook).count;
-  if (kind.hosts.is_single_server() && seats >= request.users) return Pool{&machine, seats, 1};
-  if (seats == 0 || kind.hosts.is_single_server()) return std::nullopt;
-  const int64_t standing = int64_t{scenario.platform.pods_per_user} * request.users;
-  for (int64_t nodes = (request.users + seats - 1) / seats; nodes < most_nodes; ++nodes) {
-    Resources left = room;
-    for (const models::Resource resource : models::all_resources)
-      left[resource] -= scenario.platform.per_user_pod.requests[resource] * ((standing + nodes - 1) / nodes);
-    if (nodes * seats_in(left, notebook).count >= request.users) return Pool{&machine, seats, nodes + 1};
-  }
-  return std::nullopt;
+  const size_t pool = models::index_of("notebooks", names_of(scenario.cluster.pools));
+  const auto demand = models::Capacity(scenario).demand(pool, scenario.cluster.pools[pool].room());
+  if (!demand || demand->nodes_per_session() > 1) return std::nullopt;
+  const int64_t seats = std::llround(1 / demand->nodes_per_session());
+  if (kind.placer.single_node) return seats >= request.users ? std::optional(Pool{&machine, seats, 1}) : std::nullopt;
+  // A balancer does not look at memory, so its servers fill unevenly. The margin is assumed.
+  const int nodes = demand->nodes_for(request.users * (kind.placer.reserves ? 1 : 1.5));
+  return nodes < most_nodes ? std::optional(Pool{&machine, seats, nodes + 1}) : std::nullopt;
 }
 
 std::string checked(const char* flag, const std::string& value, models::Unit unit, double least, double most) {
@@ -176,7 +163,7 @@ std::string starter_scenario(StarterRequest request) {
     const auto pool = pool_of(request, kind, machine);
     if (pool && (!best || price(*pool) < price(*best))) best = pool;
   }
-  if (!best && kind.hosts.is_single_server()) {
+  if (!best && kind.placer.single_node) {
     throw io::InputError(
         fmt::format("no catalogue machine carries {} sessions of {} alone; try --cluster load-balanced", request.users,
                     request.memory));

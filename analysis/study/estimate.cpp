@@ -44,6 +44,12 @@ std::string Estimate::range_text() const {
 }
 
 const Estimate& Estimates::operator[](std::string_view name) const {
+  const Estimate& found = or_unknown(name);
+  if (found.name.empty() && !from_file) throw std::logic_error(fmt::format("there is no metric {}", name));
+  return found;
+}
+
+const Estimate& Estimates::or_unknown(std::string_view name) const {
   static const Estimate unknown{.unknown_because = "not measured"};
   const auto found = std::ranges::find(all, name, &Estimate::name);
   return found == all.end() ? unknown : *found;

@@ -19,10 +19,27 @@ struct Estimate {
 struct Estimates {
   std::vector<Estimate> all;
 
-  // An unknown one if there is no such metric.
+  // Saved by a release that may not have had every metric, so a missing one is unknown.
+  bool from_file = false;
+
+  // Throws std::logic_error if the scenario has no such metric.
   const Estimate& operator[](std::string_view name) const;
-  // Its mean, or 0 if it is unknown.
+  // For a metric that only some scenarios have.
+  const Estimate& or_unknown(std::string_view name) const;
+  // Its mean, or 0 if no run gave it a value.
   double value(std::string_view name) const { return (*this)[name].interval.value_or(Interval{}).value; }
+
+  // The metrics of one pool, service, event or workload, by the rest of their names.
+  struct Part {
+    const Estimate& operator[](const std::string& name) const { return of[key + '.' + name]; }
+    double value(const std::string& name) const { return of.value(key + '.' + name); }
+
+    const Estimates& of;
+    std::string key;
+  };
+  Part pool(const std::string& name) const { return {*this, "pools." + name}; }
+  Part service(const std::string& name) const { return {*this, "services." + name}; }
+  Part event(const std::string& name) const { return {*this, "events." + name}; }
 };
 Estimates estimate(const Study& study, const std::vector<Replication>& runs);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/study/edit.hpp"
 #include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -20,26 +21,13 @@ struct Crowd {
   int count;
   const models::ArrivalConfig& arrival;
   sim::Time start;
-
-  models::Path key(std::initializer_list<const char*> names) const {
-    models::Path whole = path;
-    whole.insert(whole.end(), names.begin(), names.end());
-    return whole;
-  }
-  std::optional<sim::Duration> window() const {
-    if (arrival.trace) return arrival.trace->back().at;
-    if (arrival.every || arrival.poisson) return (arrival.every ? *arrival.every : *arrival.poisson) * count;
-    if (arrival.daily || !arrival.timetable.empty()) return std::nullopt;
-    return arrival.within.value_or(sim::Duration{});
-  }
 };
-
-Crowd crowd_of(const GroupConfig& group) { return {{"users", group.name}, group.count, group.arrival, group.start}; }
 
 std::vector<Crowd> crowds_of(const models::Scenario& scenario) {
   std::vector<Crowd> crowds;
   if (scenario.registered_users() > 0) {
-    for (const GroupConfig& group : scenario.groups) crowds.push_back(crowd_of(group));
+    for (const GroupConfig& group : scenario.groups)
+      crowds.push_back({{"users", group.name}, group.count, group.arrival, group.start});
     return crowds;
   }
   for (const models::Submissions* source : scenario.workloads.submissions()) {
@@ -71,22 +59,6 @@ std::vector<int> shares_of(const models::Scenario& scenario, int users) {
   return counts;
 }
 
-void scale_gaps(Overlay& overlay, const Crowd& group, double factor) {
-  const models::ArrivalConfig& arrival = group.arrival;
-  if ((!arrival.every && !arrival.poisson) || factor == 1) return;
-  const sim::Shape gaps = arrival.every ? arrival.gaps.shape : sim::Shape::constant(arrival.poisson->value);
-  overlay.set(group.key({"arrival", arrival.every ? "every" : "poisson"}),
-              write_shape(gaps.times(factor), Unit::seconds));
-}
-
-io::Node stretched_timetable(io::Node timetable, double factor) {
-  for (io::Node& entry : timetable.children) {
-    std::string& within = entry.is_map() ? entry.entry("within").text : entry.text;
-    within = write_value(std::min(parse_value(within, Unit::seconds) * factor, sim::days(1).value), Unit::seconds);
-  }
-  return timetable;
-}
-
 }  // namespace
 
 std::string Load::count_text(int count) const { return io::counted(count, noun); }
@@ -109,19 +81,6 @@ int heads_of(const models::Scenario& scenario) {
   return heads;
 }
 
-double sessions_of(const models::Scenario& scenario) {
-  double sessions = 0;
-  for (const GroupConfig& group : scenario.groups) sessions += 1.0 * group.count * group.sessions;
-  return sessions;
-}
-
-sim::Cores mean_cpu_of(const models::UsageConfig& usage) {
-  const double working = usage.working.mean() / (usage.working.mean() + usage.idle.mean());
-  return usage.cpu.mean() * working + usage.idle_cpu * (1 - working);
-}
-
-std::optional<sim::Duration> arrival_window(const GroupConfig& group) { return crowd_of(group).window(); }
-
 Load load_of(const models::Scenario& scenario, const Estimates& metrics) {
   const int users = heads_of(scenario);
   if (users == 0) return {};
@@ -130,7 +89,7 @@ Load load_of(const models::Scenario& scenario, const Estimates& metrics) {
   double last = 0;
   for (const Crowd& group : crowds) {
     if (group.count == 0) continue;
-    const auto window = group.window();
+    const auto window = group.arrival.window(group.count);
     if (!window) return {users, std::nullopt, metrics.value("users.peak_arrivals_per_minute"), noun_of(crowds)};
     first = std::min(first, group.start.value);
     last = std::max(last, (group.start + *window).value);
@@ -149,9 +108,11 @@ Overlay head_count(const models::Scenario& scenario, int users) {
   const std::vector<int> counts = shares_of(scenario, users);
   for (size_t i = 0; i < counts.size(); ++i) {
     const Crowd& group = crowds[i];
-    overlay.set(group.key({"count"}), counts[i]);
-    if (group.arrival.trace && group.path.front() == "users") overlay.set(group.key({"resample"}), counts[i]);
-    if (counts[i] > 0) scale_gaps(overlay, group, 1.0 * group.count / counts[i]);
+    overlay.set(group.path / "count", counts[i]);
+    if (group.arrival.as<models::arrival::Trace>() != nullptr && group.path.front() == "users")
+      overlay.set(group.path / "resample", counts[i]);
+    if (counts[i] > 0 && counts[i] != group.count && group.arrival.is_a_rate())
+      overlay.set(group.path / "arrival", *group.arrival.scaled(1.0 * group.count / counts[i]));
   }
   return overlay;
 }
@@ -159,14 +120,9 @@ Overlay head_count(const models::Scenario& scenario, int users) {
 std::optional<Overlay> stretched_arrivals(const Study& study, double factor) {
   Overlay overlay;
   for (const Crowd& group : crowds_of(study.scenario)) {
-    const models::ArrivalConfig& arrival = group.arrival;
-    if (arrival.trace || arrival.daily) return std::nullopt;
-    scale_gaps(overlay, group, factor);
-    if (arrival.within)
-      overlay.set(group.key({"arrival", "within"}), write_value(arrival.within->value * factor, Unit::seconds));
-    if (arrival.timetable.empty()) continue;
-    const models::Path path = group.key({"arrival", "timetable"});
-    overlay.set(path, stretched_timetable(study.parameters.find(models::join_key(path))->value, factor));
+    const std::optional<io::Node> arrival = group.arrival.scaled(factor);
+    if (!arrival) return std::nullopt;
+    if (!arrival->is_null() && factor != 1) overlay.set(group.path / "arrival", *arrival);
   }
   return overlay;
 }

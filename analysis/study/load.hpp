@@ -19,14 +19,6 @@ Load load_of(const models::Scenario& scenario, const Estimates& metrics);
 // What `limit` and `--users` scale: the users or, if there are none, the jobs and pipeline runs.
 int heads_of(const models::Scenario& scenario);
 
-// The sessions that there are when every user has all of theirs.
-double sessions_of(const models::Scenario& scenario);
-// The CPU that a session wants, on average over its bursts and pauses.
-sim::Cores mean_cpu_of(const models::UsageConfig& usage);
-
-// How long a group that comes once takes to arrive.
-std::optional<sim::Duration> arrival_window(const models::GroupConfig& group);
-
 // Another head count, with each group's share and arrival window as they were.
 Overlay head_count(const models::Scenario& scenario, int users);
 // The same users, with every arrival window times `factor`. Nothing if a trace or a daily curve sets the pace.

@@ -21,8 +21,12 @@ Objective Objective::parse(const Metric& metric, std::string_view text) {
                           {">", false, true}}) {
     if (!text.starts_with(sign.text)) continue;
     const models::Unit unit = metric.unit == models::Unit::count ? models::Unit::number : metric.unit;
-    return {metric.name, metric.unit, sign.at_most, sign.strict,
-            models::parse_value(text.substr(sign.text.size()), unit)};
+    return {metric.name,
+            metric.unit,
+            sign.at_most,
+            sign.strict,
+            models::parse_value(text.substr(sign.text.size()), unit),
+            sign.at_most && metric.blames == Cause::spending};
   }
   throw models::ValueError(fmt::format("needs <=, <, >= or > and a value, in quotes; did you mean \"<= {}\"?", text));
 }

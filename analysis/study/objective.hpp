@@ -13,6 +13,7 @@ struct Objective {
   bool at_most = true;
   bool strict = false;
   double limit = 0;
+  bool limits_spending = false;  // a larger cluster makes it harder to meet
 
   // Throws models::ValueError.
   static Objective parse(const Metric& metric, std::string_view text);

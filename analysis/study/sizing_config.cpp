@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "io/text.hpp"
+
 namespace analysis {
 namespace {
 
@@ -108,8 +110,16 @@ void declare(models::Section& section, SizingConfig& config, const models::Scena
                 {"Whether the spawn limit, client rate limits and controller workers may be raised.", "true", own});
   section.field("protect_sessions", config.protect_sessions,
                 {"Forbid the autoscaler to evict notebooks, so that no design saves money by doing so.", "true", own});
-  section.field("headroom", config.headroom,
-                {"A design must also pass with one control-plane node fewer, and with one worker fewer.", "true", own});
+  section.custom("headroom", models::Parameter::Kind::text,
+                 {"Whether a design must also pass with one control-plane node fewer, and with one worker fewer: true, "
+                  "false or auto. "
+                  "That is true, but in the choice of an architecture only if sizing.team.uptime needs a spare server.",
+                  "auto", own},
+                 [&](const io::Node& node) {
+                   config.headroom = io::to_flag(node.text);
+                   if (!config.headroom && node.text != "auto")
+                     throw models::ValueError(node.text + " is not true, false or auto");
+                 });
   section.field("confidence", config.confidence,
                 {.help = "The chance asked for that one more run meets each objective.",
                  .fallback = "99%",

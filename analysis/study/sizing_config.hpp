@@ -41,7 +41,7 @@ struct SizingConfig {
   bool pre_pull = true;
   bool rate_limits = true;
   bool protect_sessions = true;
-  bool headroom = true;
+  std::optional<bool> headroom;  // nothing for `auto`
   double confidence = 0;
   std::optional<double> runs_per_month;
 
@@ -50,6 +50,7 @@ struct SizingConfig {
   double server_uptime = 0;
   sim::Duration repair_time;
 
+  bool wants_headroom() const { return headroom.value_or(true); }
   // Whether the scenario's own design may lie outside the choices.
   bool is_narrowed() const {
     return !node_types.empty() || !control_plane_types.empty() || !strategies.empty() || min_nodes > 1 || max_nodes;

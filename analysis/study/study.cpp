@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/quota_findings.hpp"
-#include "models/world/hosts_warnings.hpp"
-
 namespace analysis {
 namespace {
 
@@ -16,19 +13,11 @@ void declare(models::Section& root, Study& study) {
                [&](models::Section& section) { declare(section, study.sizing, study.scenario); });
 }
 
-// A trace laid over a scenario is meant to replace its head count.
-bool arrival_is_later_than_count(const models::Layers& layers, const std::string& group) {
-  bool later = false;
-  for (const auto& layer : layers.expanded()) {
-    const io::Node& given = layer->root["users"][group];
-    later = given.find("count") == nullptr && (later || given.find("arrival") != nullptr);
-  }
-  return later;
-}
-
 }  // namespace
 
 void Overlay::set(const models::Path& path, io::Node value) {
+  if (path.front() != "provenance" && Study::declaration_of(path) == nullptr)
+    throw std::logic_error("there is no key " + models::join_key(path));
   std::erase_if(changes, [&](const auto& change) { return change.first == path; });
   changes.emplace_back(path, std::move(value));
 }
@@ -55,38 +44,27 @@ Study Study::overlaid(const Overlay& overlay) const {
   return load(name, more);
 }
 
-models::ParameterTable Study::format() {
-  Study study;
-  return models::Section::describe([&](models::Section& root) { declare(root, study); });
+const models::ParameterTable& Study::format() {
+  static const models::ParameterTable table = models::Section::describe([](models::Section& root) {
+    Study study;
+    declare(root, study);
+  });
+  return table;
 }
 
-std::vector<std::string> Study::warnings() const {
-  std::vector<std::string> warnings = models::hosts_warnings(scenario);
-  std::ranges::move(platform_warnings(scenario), std::back_inserter(warnings));
-  for (const models::GroupConfig& group : scenario.groups) {
-    for (const std::string& caveat : group.arrival.caveats)
-      warnings.push_back(fmt::format("users.{}: {}", group.name, caveat));
-    if (group.count_ignored && !arrival_is_later_than_count(layers, group.name)) {
-      warnings.push_back(
-          fmt::format("users.{}.count is not used: the trace makes it {}. To scale a trace, set resample.", group.name,
-                      group.count));
-    }
-    for (const models::ProfileConfig& profile : group.profiles) {
-      bool fits = false;
-      for (size_t i = 0; i < scenario.cluster.pools.size(); ++i) {
-        const models::PoolConfig& pool = scenario.cluster.pools[i];
-        fits |= profile.spec.allowed_pools[i] && pool.most > 0 && profile.spec.requests.fits_in(pool.room());
-      }
-      if (fits) continue;
-      warnings.push_back(fmt::format(
-          "No pool can ever hold a notebook of users.{}{}: it needs {} and {} with its sidecars, and a pool that its "
-          "GPUs, selectors and tolerations allow.",
-          group.name, group.profiles.size() > 1 ? ".profiles." + profile.name : "",
-          show_value(profile.spec.requests.cpu().value, models::Unit::cores),
-          show_value(profile.spec.requests.memory().value, models::Unit::bytes)));
-    }
-  }
-  return warnings;
+const models::Parameter* Study::declaration_of(const models::Path& path) {
+  const auto same = [](const std::string& declared, const std::string& name) {
+    return declared == name || declared == "NAME";
+  };
+  const auto found =
+      std::ranges::find_if(format().rows, [&](const auto& row) { return std::ranges::equal(row.path, path, same); });
+  return found == format().rows.end() ? nullptr : &*found;
+}
+
+size_t Study::metric_index(std::string_view metric) const {
+  const auto found = std::ranges::find(metrics, metric, &Metric::name);
+  if (found == metrics.end()) throw std::logic_error(fmt::format("there is no metric {}", metric));
+  return found - metrics.begin();
 }
 
 }  // namespace analysis

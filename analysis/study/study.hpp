@@ -6,8 +6,9 @@
 
 namespace analysis {
 
-// Changes to a scenario, as a file for -f holds them.
+// Changes to a scenario, as a file for -f holds them. ScenarioEdit makes the usual ones.
 struct Overlay {
+  // Throws std::logic_error if no scenario has such a key.
   void set(const models::Path& path, io::Node value);
   void set(const models::Path& path, std::string text) { set(path, io::Node::scalar(std::move(text))); }
   void set(const models::Path& path, int count) { set(path, std::to_string(count)); }
@@ -24,13 +25,14 @@ struct Study {
   // Throws io::InputError with every fault. `draw` picks one set of values from a calibration's uncertainty.
   static Study load(std::string name, const models::Layers& layers, std::optional<size_t> draw = {});
   // The format itself: every key, with NAME for the entries of collections.
-  static models::ParameterTable format();
+  static const models::ParameterTable& format();
+  // Its row for a key of any scenario; null if there is none.
+  static const models::Parameter* declaration_of(const models::Path& path);
 
   Study with(const std::vector<std::string>& assignments) const { return load(name, layers.with(assignments)); }
   Study overlaid(const Overlay& overlay) const;
-  size_t metric_index(const std::string& metric) const { return models::index_of(metric, models::names_of(metrics)); }
-  // Things that are valid but probably not meant.
-  std::vector<std::string> warnings() const;
+  // Throws std::logic_error if it has no such metric.
+  size_t metric_index(std::string_view metric) const;
 
   std::string name;
   models::Layers layers;

@@ -3,6 +3,7 @@
 #include "analysis/calibration/selection.hpp"
 #include "analysis/recording/read.hpp"
 #include "analysis/report/calibration_summary.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 #include "io/file.hpp"
 
@@ -29,12 +30,13 @@ void define_calibrate(Command& command) {
   add_run_options(command, arguments->run);
   arguments->output.add_to(command);
   arguments->output.add_report_to(command);
-  command.action = [arguments] {
+  command.action = [arguments, &command] {
     const analysis::Study study = arguments->scenario.load();
     std::vector<analysis::Recording> recordings;
     recordings.reserve(arguments->recordings.size());
     for (const std::string& location : arguments->recordings)
       recordings.push_back(select_users(analysis::read_recording(location), arguments->users));
+    arguments->output.check(arguments->fitted);
     const analysis::Calibrated calibrated = calibrate(study, recordings, arguments->run);
     io::write_file(arguments->fitted, calibrated.overlay);
     for (const analysis::FitRow& row : calibrated.values) {
@@ -47,7 +49,8 @@ void define_calibrate(Command& command) {
     }
     arguments->output.deliver({.json = [&] { return json_text(calibrated); },
                                .summary = [&] { return summarize_calibration(calibrated); },
-                               .report = [&] { return report_calibration(calibrated); }});
+                               .report = [&] { return report_calibration(calibrated); }},
+                              {command.line()});
     return fine;
   };
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/options.hpp"
+#include "io/text.hpp"
 
 namespace cli {
 
@@ -13,8 +14,8 @@ void define_check(Command& command) {
   command.flag("--resolved", *resolved, "Print the merged scenario, with every default filled in");
   command.action = [scenario, resolved] {
     const analysis::Study study = scenario->load();
-    print(*resolved ? io::to_yaml(study.parameters.resolved)
-                    : fmt::format("{} is valid. Users: {}. Pools: {}. Objectives: {}.\n", study.name,
+    print(*resolved ? io::to_yaml(study.parameters.standalone())
+                    : fmt::format("{} is valid. Users: {}. Pools: {}. Objectives: {}.\n", io::printable(study.name),
                                   study.scenario.registered_users(), study.scenario.cluster.pools.size(),
                                   study.objectives.size()));
     return fine;

@@ -1,7 +1,7 @@
 #include "analysis/report/compare_summary.hpp"
 #include "analysis/report/saved.hpp"
 #include "analysis/report/search_reports.hpp"
-#include "analysis/saved/sweep_json.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 #include "io/error.hpp"
 
@@ -22,7 +22,7 @@ analysis::Side side_of(const ScenarioOptions& options) {
   return options.load();
 }
 
-ExitStatus compare(const CompareArguments& arguments) {
+ExitStatus compare(const CompareArguments& arguments, const Command& command) {
   if (arguments.b.empty() && arguments.changes.empty())
     throw io::InputError("compare needs a second scenario or saved result, or --change KEY=VALUE to make one");
   ScenarioOptions second = arguments.a;
@@ -35,12 +35,14 @@ ExitStatus compare(const CompareArguments& arguments) {
   if (saved(b) && (!arguments.changes.empty() || (saved(a) && overlaid)))
     throw io::InputError(second.scenario + ": a saved result cannot take -f, --set or --change; name its scenario");
 
+  arguments.output.check();
   const analysis::CompareResult result =
       compare(std::move(a), std::move(b), arguments.run, comma_separated(arguments.metrics));
   arguments.output.deliver({.json = [&] { return json_text(result); },
                             .summary = [&] { return summarize_compare(result); },
                             .report = [&] { return report_compare(result); },
-                            .csv = [&] { return compare_csv(result); }});
+                            .csv = [&] { return compare_csv(result); }},
+                           {command.line()});
   return fine;
 }
 
@@ -58,7 +60,7 @@ void define_compare(Command& command) {
   add_run_options(command, arguments->run);
   arguments->output.add_to(command, {"table", "json", "markdown", "csv"});
   arguments->output.add_report_to(command);
-  command.action = [arguments] { return compare(*arguments); };
+  command.action = [arguments, &command] { return compare(*arguments, command); };
 }
 
 }  // namespace cli

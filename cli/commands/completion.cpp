@@ -1,37 +1,36 @@
 #include <fmt/format.h>
 
 #include "cli/options.hpp"
-#include "cli/usage.hpp"
 
 namespace cli {
 namespace {
 
-std::string arms_of(const Usage& usage) {
+std::string arms_of(const Command& command) {
   std::vector<std::string> flags;
   std::vector<std::string> words;
   std::string arms;
-  for (const Usage::Option& option : usage.options) {
+  for (const Command::Option& option : command.options) {
     if (!option.names.front().starts_with('-')) {
-      const bool scenario = option.names.front() == "scenario" || usage.name == "compare";
+      const bool scenario = option.names.front() == "scenario" || command.name == "compare";
       const auto own = scenario ? models::Layers::examples() : option.choices;
       words.insert(words.end(), own.begin(), own.end());
       continue;
     }
     flags.insert(flags.end(), option.names.begin(), option.names.end());
     if (!option.takes_value) continue;
-    arms += fmt::format("    {0}:{1}) words='{2}' ;;\n", usage.name, fmt::join(option.names, " | " + usage.name + ':'),
-                        fmt::join(option.choices, " "));
+    arms += fmt::format("    {0}:{1}) words='{2}' ;;\n", command.name,
+                        fmt::join(option.names, " | " + command.name + ':'), fmt::join(option.choices, " "));
   }
-  return arms + fmt::format("    {}:*) [[ $current == -* ]] && words='{}' || words='{}' ;;\n", usage.name,
+  return arms + fmt::format("    {}:*) [[ $current == -* ]] && words='{}' || words='{}' ;;\n", command.name,
                             fmt::join(flags, " "), fmt::join(words, " "));
 }
 
-std::string bash_script() {
+std::string bash_script(const std::deque<Command>& commands) {
   std::string names;
   std::string arms;
-  for (const Usage& usage : usages()) {
-    names += usage.name + ' ';
-    arms += arms_of(usage);
+  for (const Command& command : commands) {
+    names += command.name + ' ';
+    arms += arms_of(command);
   }
   return fmt::format(R"sh(_spawncast() {{
   local current=${{COMP_WORDS[COMP_CWORD]}} words=''
@@ -57,11 +56,11 @@ void define_completion(Command& command) {
   command.describe("Print a script that completes commands, options and examples in a shell.",
                    "source <(spawncast completion bash)");
   command.option("shell", *shell, "The shell that will read it").one_of({"bash", "zsh"}).required();
-  command.action = [shell] {
+  command.action = [shell, &command] {
     print((*shell == "zsh"
                ? "autoload -U +X compinit bashcompinit\n(($+functions[compdef])) || compinit\nbashcompinit\n"
                : "") +
-          bash_script());
+          bash_script(command.all));
     return fine;
   };
 }

@@ -18,15 +18,15 @@ struct FetchArguments {
 };
 
 ExitStatus fetch(FetchArguments arguments) {
+  std::filesystem::path output = arguments.output;
+  if (!output.has_filename() || std::filesystem::is_directory(output)) output /= FetchArguments().output;
+  io::check_writable(output);
   arguments.request.progress = progress_on_terminal();
   const analysis::Fetched fetched = analysis::fetch(arguments.request);
   arguments.request.progress(1, 1);
-  for (const std::string& warning : fetched.answer.warnings)
-    fmt::print(stderr, "warning from Prometheus: {}\n", warning);
-  std::filesystem::path output = arguments.output;
-  if (!output.has_filename() || std::filesystem::is_directory(output)) output /= FetchArguments().output;
+  for (const std::string& warning : fetched.answer.warnings) tell("warning from Prometheus: " + warning);
   io::write_file(output, analysis::recording::format_answer(fetched.answer));
-  fmt::print(stderr, "Saved {} series from {} in {}\n", fetched.answer.series.size(), fetched.source, output.string());
+  tell(fmt::format("Saved {} series from {} in {}", fetched.answer.series.size(), fetched.source, output.string()));
   return fine;
 }
 

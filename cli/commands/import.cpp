@@ -1,6 +1,7 @@
 #include "analysis/import/import.hpp"
 
 #include "cli/options.hpp"
+#include "io/text.hpp"
 
 namespace cli {
 
@@ -12,7 +13,7 @@ void define_import(Command& command) {
   command.action = [files] {
     const analysis::Imported imported = analysis::import_scenario(*files);
     for (const std::string& warning : imported.warnings) warn(warning);
-    print(imported.scenario);
+    print(io::printable_lines(imported.scenario));
     return fine;
   };
 }

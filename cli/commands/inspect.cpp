@@ -1,10 +1,9 @@
 #include <memory>
 
-#include <fmt/core.h>
-
 #include "analysis/recording/read.hpp"
 #include "analysis/recording/summary.hpp"
 #include "cli/command.hpp"
+#include "io/text.hpp"
 
 namespace cli {
 
@@ -14,7 +13,7 @@ void define_inspect(Command& command) {
   const auto location = std::make_shared<std::string>();
   command.option("recording", *location, "A folder, an archive, a file, or the URL of a Prometheus").required();
   command.action = [location] {
-    fmt::print("{}", analysis::summarize(analysis::read_recording(*location)));
+    print(io::printable_lines(analysis::summarize(analysis::read_recording(*location))));
     return fine;
   };
 }

@@ -1,6 +1,6 @@
 #include "analysis/report/limit_summary.hpp"
 #include "analysis/report/search_reports.hpp"
-#include "analysis/saved/search_json.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 
 namespace cli {
@@ -23,11 +23,14 @@ void define_limit(Command& command) {
   add_run_options(command, arguments->run);
   arguments->output.add_to(command);
   arguments->output.add_report_to(command);
-  command.action = [arguments] {
-    const analysis::LimitResult result = find_limit(arguments->scenario.load(), arguments->run, arguments->most_users);
+  command.action = [arguments, &command] {
+    const analysis::Study study = arguments->scenario.load();
+    arguments->output.check();
+    const analysis::LimitResult result = find_limit(study, arguments->run, arguments->most_users);
     arguments->output.deliver({.json = [&] { return json_text(result); },
                                .summary = [&] { return summarize_limit(result); },
-                               .report = [&] { return report_limit(result); }});
+                               .report = [&] { return report_limit(result); }},
+                              {command.line()});
     return result.most.users > 0 ? fine : objective_missed;
   };
 }

@@ -1,7 +1,6 @@
 #include "analysis/shards/merge.hpp"
 
 #include "cli/sweep_output.hpp"
-#include "io/version.hpp"
 
 namespace cli {
 
@@ -15,7 +14,7 @@ void define_merge(Command& command) {
   command.action = [paths, output] {
     const analysis::Merged merged = analysis::merge(*paths);
     for (const std::string& warning : merged.result.warnings) warn(warning);
-    output->deliver(merged.result, {merged.command_line, io::version()});
+    output->deliver(merged.result, {merged.command_line});
     return fine;
   };
 }

@@ -1,6 +1,8 @@
 #include "analysis/report/assessed_run.hpp"
 #include "analysis/report/run_files.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
+#include "cli/output_folder.hpp"
 
 namespace cli {
 
@@ -19,19 +21,26 @@ void define_run(Command& command) {
   add_run_options(command, arguments->run);
   arguments->output.add_to(command);
   arguments->output.add_report_to(command);
-  command.option("--out", arguments->folder, "A folder for result.json, users.csv and timeline.csv");
+  command.option("--out", arguments->folder, "A folder for result.json, users.csv and timeline.csv").incidental();
   command.flag("--sensitivity", arguments->sensitivity, "Also rank the assumptions that could flip the verdict");
-  command.action = [arguments] {
+  command.action = [arguments, &command] {
     const analysis::Study study = arguments->scenario.load();
+    arguments->output.check();
+    std::optional<OutputFolder> folder;
+    if (!arguments->folder.empty()) folder = {arguments->folder, "run", {"result.json", "users.csv", "timeline.csv"}};
     constexpr size_t visits_in_json = 1000;
-    if (arguments->folder.empty()) arguments->run.most_visits = visits_in_json;  // only users.csv lists them all
+    if (!folder) arguments->run.most_visits = visits_in_json;  // only users.csv lists them all
     analysis::AssessedRun run{analysis::run(study, arguments->run)};
     if (arguments->sensitivity) run.sensitivity = find_sensitivity(study, run.result, arguments->run);
+    if (folder) {
+      folder->replace({{"result.json", analysis::Reproduction{command.line()}.added_to(json_text(run))},
+                       {"users.csv", users_csv(run.result)},
+                       {"timeline.csv", timeline_csv(run.result.timeline)}});
+    }
     arguments->output.deliver({.json = [&] { return json_text(run); },
                                .summary = [&] { return summarize_assessed(run); },
-                               .report = [&] { return report_assessed(run); }});
-    if (!arguments->folder.empty())
-      write_run_files(run.result, this_command().added_to(json_text(run)), arguments->folder);
+                               .report = [&] { return report_assessed(run); }},
+                              {command.line()});
     return run.result.meets_objectives() ? fine : objective_missed;
   };
 }

@@ -2,8 +2,9 @@
 
 #include "analysis/report/search_reports.hpp"
 #include "analysis/report/size_summary.hpp"
-#include "analysis/saved/search_json.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
+#include "cli/output_folder.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 
@@ -21,32 +22,34 @@ struct SizeArguments {
   std::string folder;
 };
 
-void write_options(const analysis::SizeResult& result, const analysis::Advice& advice, const std::string& stem) {
-  for (const analysis::Option& option : advice.options) {
-    if (!option.meets) continue;
-    std::string name = option.name;
-    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
-    io::write_file(fmt::format("{}-{}.yaml", stem, name), overlay_file(result, advice, option));
-  }
-}
-
-void write_designs(const analysis::SizeResult& result, const SizeArguments& arguments) {
-  for (size_t i = 0; i < result.designs.size(); ++i) {
-    const analysis::Sized& sized = result.designs[i];
+// By name.
+std::map<std::string, std::string> design_files(const analysis::AdviceResult& result) {
+  std::map<std::string, std::string> files;
+  for (size_t i = 0; i < result.sizes.designs.size(); ++i) {
+    const analysis::Sized& sized = result.sizes.designs[i];
     const analysis::Advice* advice = result.advice.empty() ? nullptr : &result.advice[i];
     if (!sized.feasible) continue;
-    if (!arguments.file.empty() && (advice == nullptr || advice->planned))
-      io::write_file(arguments.file, overlay_file(result, sized));
-    if (arguments.folder.empty()) continue;
-    const std::string stem =
-        arguments.folder + "/users-" + std::to_string(advice == nullptr ? sized.load.users : advice->team);
-    io::write_file(stem + ".yaml", overlay_file(result, sized));
-    if (!sized.helm_values.empty()) io::write_file(stem + ".helm.yml", sized.helm_values);
-    if (advice != nullptr) write_options(result, *advice, stem);
+    const std::string stem = "users-" + std::to_string(advice == nullptr ? sized.load.users : advice->team);
+    files[stem + ".yaml"] = overlay_file(result.sizes, sized);
+    if (!sized.helm_values.empty()) files[stem + ".helm.yml"] = sized.helm_values;
+    if (advice == nullptr) continue;
+    for (const analysis::Option& option : advice->options) {
+      std::string name = option.name;
+      std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+      if (option.meets) files[fmt::format("{}-{}.yaml", stem, name)] = overlay_file(result.sizes, *advice, option);
+    }
   }
+  return files;
 }
 
-ExitStatus size(const SizeArguments& arguments) {
+void write_design(const analysis::AdviceResult& result, const std::string& path) {
+  const auto planned = std::ranges::find(result.advice, true, &analysis::Advice::planned);
+  const analysis::Sized& sized = result.sizes.designs[planned - result.advice.begin()];
+  if (!sized.feasible) return warn(path + " is not written, because no design meets the objectives");
+  io::write_file(path, overlay_file(result.sizes, sized));
+}
+
+ExitStatus size(const SizeArguments& arguments, const Command& command) {
   analysis::SizeRequest request{.thorough = arguments.thorough || !arguments.output.report.empty()};
   for (const std::string& text : comma_separated(arguments.users))
     request.users.push_back(analysis::parse_head_count(text, "--users"));
@@ -59,15 +62,22 @@ ExitStatus size(const SizeArguments& arguments) {
   if (options.replications < fewest_replications)
     warn(fmt::format("A design is confirmed with at least {} replications.", fewest_replications));
   options.replications = std::max(options.replications, fewest_replications);
-  const analysis::SizeResult result = size(arguments.scenario.load(), request, options);
-  analysis::Reproduction reproduction = this_command();
+  const analysis::Study study = arguments.scenario.load();
+  arguments.output.check(arguments.file);
+  std::optional<OutputFolder> folder;
+  if (!arguments.folder.empty()) folder.emplace(arguments.folder, "size");
+  const analysis::AdviceResult result = wants_advice(study, request)
+                                            ? advise(study, request, options)
+                                            : analysis::AdviceResult{size(study, request, options)};
+  if (folder) folder->replace(design_files(result));
+  if (!arguments.file.empty()) write_design(result, arguments.file);
+  analysis::Reproduction reproduction{command.line()};
   if (request.thorough && !arguments.thorough) reproduction.command_line += " --thorough";  // --report implied it
   arguments.output.deliver({.json = [&] { return json_text(result); },
                             .summary = [&] { return summarize_size(result); },
                             .report = [&] { return report_size(result); }},
                            reproduction);
-  write_designs(result, arguments);
-  return result.feasible() ? fine : objective_missed;
+  return result.sizes.feasible() ? fine : objective_missed;
 }
 
 }  // namespace
@@ -83,12 +93,13 @@ void define_size(Command& command) {
   command.flag("--thorough", arguments->thorough,
                "Also find each design's ceilings and the assumptions that could sink it");
   command.option("-o", arguments->file, "Write the design here, as an overlay for -f");
-  command.option("--out", arguments->folder,
-                 "A folder for users-N.yaml, an overlay for each head count, and Helm values");
+  command
+      .option("--out", arguments->folder, "A folder for users-N.yaml, an overlay for each head count, and Helm values")
+      .incidental();
   add_run_options(command, arguments->run);
   arguments->output.add_to(command);
   arguments->output.add_report_to(command);
-  command.action = [arguments] { return size(*arguments); };
+  command.action = [arguments, &command] { return size(*arguments, command); };
 }
 
 }  // namespace cli

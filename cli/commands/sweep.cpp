@@ -5,6 +5,7 @@
 #include "analysis/shards/files.hpp"
 #include "analysis/shards/jobs.hpp"
 #include "analysis/shards/resume.hpp"
+#include "cli/output_folder.hpp"
 #include "cli/sweep_output.hpp"
 #include "io/counted.hpp"
 #include "io/error.hpp"
@@ -74,19 +75,25 @@ void emit(const SweepArguments& given, const analysis::Sweep& sweep, const analy
   for (const std::string& warning : warnings) warn(warning);
 }
 
-void run(const SweepArguments& given, const analysis::Sweep& sweep, const analysis::SweepIdentity& identity) {
+void run(const SweepArguments& given, const analysis::Sweep& sweep, const analysis::SweepIdentity& identity,
+         const std::string& command_line) {
   const auto number = given.sharded() ? analysis::ShardNumber::parse(given.shard) : analysis::ShardNumber();
   const std::filesystem::path out = given.out;
   std::optional<analysis::SweepFolder> folder;
-  if (!out.empty()) folder.emplace(out, identity);
-  auto points = run_shard(sweep, number, folder, [](const std::string& text) { fmt::print(stderr, "{}\n", text); });
+  given.output.check();
+  if (!out.empty()) {
+    const OutputFolder checked(out, "sweep", {given.sharded() ? number.file_name() : "result.json"});
+    folder.emplace(out, identity);
+  }
+  auto points = run_shard(sweep, number, folder, tell);
   if (!given.sharded()) {
     const analysis::SweepResult result = assemble(sweep.outline(), std::move(points));
-    given.output.deliver(result, this_command());
-    if (folder) io::write_file(out / "result.json", this_command().added_to(json_text(result)));
-    return;
+    if (result.warnings.size() > sweep.outline().warnings.size()) warn(result.warnings.back());
+    const analysis::Reproduction reproduction{command_line};
+    if (folder) io::write_file(out / "result.json", reproduction.added_to(json_text(result)));
+    return given.output.deliver(result, reproduction);
   }
-  const std::string text = analysis::shard_text({number, identity, command_line(), sweep.outline(), std::move(points)});
+  const std::string text = analysis::shard_text({number, identity, command_line, sweep.outline(), std::move(points)});
   if (folder) {
     io::write_file(out / number.file_name(), text);
   } else {
@@ -112,14 +119,19 @@ void define_sweep(Command& command) {
   command.option("--metrics", arguments->metrics, "A,B: the table's columns; JSON and CSV have every metric");
   add_run_options(command, arguments->run);
   arguments->output.add_to(command);
-  command.option("--out", arguments->out, "A folder that keeps each finished point; the same command resumes from it");
-  command.option("--shard", arguments->shard, "I/N: run share I of N, counted from 1, for `spawncast merge`");
+  command.option("--out", arguments->out, "A folder that keeps each finished point; the same command resumes from it")
+      .incidental();
+  command.option("--shard", arguments->shard, "I/N: run share I of N, counted from 1, for `spawncast merge`")
+      .incidental();
   command.option("--emit", arguments->emit, "Simulate nothing; print an array script or a Job that runs the shards")
-      .one_of({"slurm", "kubernetes"});
-  command.option("--shards", arguments->shards, "With --emit: how many").between(1, analysis::most_sweep_points);
-  command.option("--cpus", arguments->cpus, "With --emit: the cores of each shard").between(1, 512);
-  command.option("--image", arguments->image, "With --emit kubernetes: an image that holds spawncast");
-  command.action = [arguments] {
+      .one_of({"slurm", "kubernetes"})
+      .incidental();
+  command.option("--shards", arguments->shards, "With --emit: how many")
+      .between(1, analysis::most_sweep_points)
+      .incidental();
+  command.option("--cpus", arguments->cpus, "With --emit: the cores of each shard").between(1, 512).incidental();
+  command.option("--image", arguments->image, "With --emit kubernetes: an image that holds spawncast").incidental();
+  command.action = [arguments, &command] {
     const SweepArguments& given = *arguments;
     check(given);
     Files files;
@@ -128,10 +140,9 @@ void define_sweep(Command& command) {
         analysis::SweepIdentity::of(sweep.outline(), given.scenario.overlays, given.scenario.assignments, files);
     if (given.emit.empty()) {
       files.clear();
-      run(given, sweep, identity);
+      run(given, sweep, identity, command.line());
     } else {
-      emit(given, sweep,
-           {arguments_that_matter(), files, identity.digest(), static_cast<size_t>(given.shards), given.cpus});
+      emit(given, sweep, {command.words(), files, identity.digest(), static_cast<size_t>(given.shards), given.cpus});
     }
     return fine;
   };

@@ -1,6 +1,7 @@
 #include "analysis/calibration/selection.hpp"
 #include "analysis/recording/read.hpp"
 #include "analysis/report/calibration_summary.hpp"
+#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 
 namespace cli {
@@ -28,15 +29,17 @@ void define_validate(Command& command) {
   add_run_options(command, arguments->run);
   arguments->output.add_to(command);
   arguments->output.add_report_to(command);
-  command.action = [arguments] {
+  command.action = [arguments, &command] {
     const analysis::Study study = arguments->scenario.load();
     const analysis::Recording recording =
         select_users(analysis::read_recording(arguments->recording), arguments->users);
     for (const std::string& warning : recording.warnings) warn(warning);
+    arguments->output.check();
     const analysis::Validation validation = validate(study, recording, arguments->run, arguments->percent / 100);
     arguments->output.deliver({.json = [&] { return json_text(validation); },
                                .summary = [&] { return summarize_validation(validation); },
-                               .report = [&] { return report_validation(validation); }});
+                               .report = [&] { return report_validation(validation); }},
+                              {command.line()});
     return validation.passes() ? fine : objective_missed;
   };
 }

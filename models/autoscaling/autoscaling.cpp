@@ -48,28 +48,32 @@ void declare_placeholder(Section& section, PlaceholderConfig& config, const std:
   }
   Resources requests = like ? groups[*like].second.requests : fills ? pools[*fills].room() : resources.requests();
   requests[Resource::pods] = requests[Resource::volumes] = 0;
-  if (fills) placement.pools = {*fills};
+  if (fills) placement.pools = std::vector{*fills};
   config.spec.add({}, requests);
   config.spec.role = Role::placeholder;
-  config.spec.priority = placement.priority;
-  config.spec.allowed_pools =
-      like && placement.pools.empty() ? groups[*like].second.allowed_pools : allowed_pools(placement, pools);
+  config.spec.priority = placement.priority.value_or(0);
+  config.spec.allowed_pools = like && (!placement.pools || placement.pools->empty())
+                                  ? groups[*like].second.allowed_pools
+                                  : allowed_pools(placement, pools);
   if (!groups.empty()) config.spec.scoring = groups.front().second.scoring;
 }
 
 }  // namespace
 
-void declare(Section& section, AutoscalingConfig& config, const std::vector<PoolConfig>& pools,
+void declare(Section& section, AutoscalingConfig& config, const ClusterConfig& cluster,
              const std::vector<std::pair<std::string, PodSpec>>& groups) {
   section.choice("kind", config.kind, {"cluster-autoscaler", "karpenter"},
                  {"What resizes the pools.", "cluster-autoscaler"});
+  if (config.kind == AutoscalingConfig::Kind::karpenter && !cluster.placer.kubernetes)
+    section.reject("kind", "Karpenter runs only on Kubernetes; remove this key, and pools grow as jobs queue");
   section.section("cluster_autoscaler", "The Cluster Autoscaler.",
                   [&](Section& inner) { declare(inner, config.cluster_autoscaler); });
   section.section("karpenter", "Karpenter, which chooses among the pools as machine types.",
                   [&](Section& inner) { declare(inner, config.karpenter); });
-  section.collection(
-      "placeholders", "Low-priority pods that keep room for users, by name.", config.placeholders,
-      [&](Section& entry, PlaceholderConfig& placeholder) { declare_placeholder(entry, placeholder, pools, groups); });
+  section.collection("placeholders", "Low-priority pods that keep room for users, by name.", config.placeholders,
+                     [&](Section& entry, PlaceholderConfig& placeholder) {
+                       declare_placeholder(entry, placeholder, cluster.pools, groups);
+                     });
 }
 
 Autoscaling::Autoscaling(const AutoscalingConfig& config, Cluster& cluster, sim::Duration week_time, sim::Seed seed)

@@ -22,7 +22,7 @@ struct AutoscalingConfig {
   std::vector<PlaceholderConfig> placeholders;
 };
 // `groups` has each user group's name and its largest pod, for placeholders that copy one.
-void declare(Section& section, AutoscalingConfig& config, const std::vector<PoolConfig>& pools,
+void declare(Section& section, AutoscalingConfig& config, const ClusterConfig& cluster,
              const std::vector<std::pair<std::string, PodSpec>>& groups);
 
 // Everything that adds and removes nodes: the autoscaler, placeholders and schedules.

@@ -39,17 +39,16 @@ Karpenter::Karpenter(const KarpenterConfig& config, Cluster& cluster)
 }
 
 sim::Task<> Karpenter::provision() {
-  Scheduler& scheduler = cluster_.scheduler;
-  sim::Condition& new_pod = scheduler.became_unschedulable();
+  sim::Condition& new_pod = cluster_.became_unschedulable;
   while (true) {
-    const sim::Duration retry = scheduler.unschedulable().empty() ? sim::Duration::infinite() : loop_period;
+    const sim::Duration retry = cluster_.unschedulable().empty() ? sim::Duration::infinite() : loop_period;
     co_await sim::notified(new_pod, retry);
     const sim::Time closes = sim::now() + config_.batch_max;
     for (bool more = true; more && sim::now() < closes;) {
       more = co_await sim::notified(new_pod, std::min(config_.batch_idle, closes - sim::now()));
     }
     Specs pods;
-    for (const PodRef& pod : scheduler.unschedulable()) pods.push_back(pod->spec);
+    for (const PodRef& pod : cluster_.unschedulable()) pods.push_back(pod->spec);
     if (cluster_.control_plane.has_quorum()) launch_for(without_room(pods, cluster_.nodes));
   }
 }
@@ -123,13 +122,13 @@ bool Karpenter::replace_with_cheaper(Node& node) {
   std::erase_if(claim.pools, [&](size_t pool) { return rank(pool) >= rank(node.pool); });
   if (!std::ranges::all_of(node.pods, [&](const PodRef& pod) { return join(claim, *pod->spec); })) return false;
   replacing_ = true;
-  sim::spawn(drain_when_ready(node, cluster_.nodes.launch(claim.pools.front())));
+  sim::spawn(drain_when_ready(Instance(node), Instance(cluster_.nodes.launch(claim.pools.front()))));
   return true;
 }
 
-sim::Task<> Karpenter::drain_when_ready(Node& old_node, const Node& replacement) {
-  while (replacement.state == Node::State::booting) co_await sim::sleep(sim::seconds(1));
-  if (may_go(old_node)) cluster_.nodes.drain(old_node);
+sim::Task<> Karpenter::drain_when_ready(Instance old, Instance replacement) {
+  co_await until_booted(replacement);
+  if (replacement.is(Node::State::ready) && old.exists() && may_go(*old.node)) cluster_.nodes.drain(*old.node);
   replacing_ = false;
 }
 

@@ -36,7 +36,7 @@ class Karpenter {
   bool may_go(const Node& node) const;
   void consolidate();
   bool replace_with_cheaper(Node& node);
-  sim::Task<> drain_when_ready(Node& old_node, const Node& replacement);
+  sim::Task<> drain_when_ready(Instance old, Instance replacement);
 
   const KarpenterConfig& config_;
   Cluster& cluster_;

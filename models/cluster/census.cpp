@@ -69,7 +69,7 @@ Census census_of(const Cluster& cluster, sim::Duration span) {
       static_cast<double>(paid_for - nodes.booting().size() - nodes.ready().size());
   for (const Node* node : nodes.ready()) {
     const auto& [room, above_min] = pools[node->pool];
-    if (cluster.config.hosts.reserves()) {
+    if (cluster.config.placer.reserves) {
       count_room(node->held, room, above_min, census);
     } else {
       count_room(used_on(*node, room), room, above_min, census);

@@ -3,21 +3,6 @@
 #include <set>
 
 namespace models {
-namespace {
-
-PodRef make_pod(const PodTemplate& from) {
-  PodRef pod = std::make_shared<Pod>();
-  pod->spec = from.spec;
-  pod->watcher = from.watcher;
-  pod->seed = from.seed;
-  pod->new_volume = from.new_volume;
-  pod->volume = from.volume;
-  pod->user = from.user;
-  pod->created = sim::now();
-  return pod;
-}
-
-}  // namespace
 
 void declare(Section& section, ClusterConfig& config) {
   const auto part = [&](const char* key, const char* help, auto& target) {
@@ -47,11 +32,10 @@ void declare(Section& section, ClusterConfig& config) {
   if (section.keys("pools").empty()) {
     section.reject("pools", "is missing; add one such as notebooks: {type: m6i.2xlarge, min: 1, max: 50}");
   }
-  declare_hosts(section, config);
 }
 
 Cluster::Cluster(const ClusterConfig& cluster_config, const std::vector<ImageConfig>& images,
-                 std::vector<double> objects, Observer& run_observer, sim::Seed seed)
+                 std::vector<double> objects, Observer& run_observer, sim::Seed seed, const MakePlacer& make_placer)
     : config(cluster_config),
       observer(run_observer),
       control_plane(config.control_plane, std::move(objects)),
@@ -61,7 +45,7 @@ Cluster::Cluster(const ClusterConfig& cluster_config, const std::vector<ImageCon
       kubelet(config.kubelet, *this),
       scheduler(config.scheduler, *this, seed / "scheduler"),
       stateful_sets(config.controller_manager, *this, seed / "stateful sets"),
-      launcher(make_launcher(config.hosts, *this, seed / "launcher")) {
+      own_placer_(make_placer ? make_placer(*this) : nullptr) {
   for (size_t pool = 0; pool < config.pools.size(); ++pool) {
     for (int i = 0; i < config.pools[pool].initial && nodes.headroom(pool) > 0; ++i) nodes.add_running(pool);
   }
@@ -75,31 +59,40 @@ PodRef Cluster::create_pod(const PodTemplate& from) {
   if (pod->volume != nullptr && pod->volume->zone && nodes.zone_is_down(*pod->volume->zone)) {
     pod->startup.start(wait_for_zone(*pod));
   } else {
-    submit(pod);
+    placer_of(*pod->spec).add(pod);
   }
   pod->enter(PodPhase::pending);
   return pod;
 }
 
-void Cluster::submit(const PodRef& pod) {
-  const Role role = pod->spec->role;
-  if (launcher && (role == Role::notebook || role == Role::workload)) return launcher->add(pod);
-  scheduler.add(pod);
+Placer& Cluster::placer_of(const PodSpec& spec) {
+  return own_placer_ && (spec.role == Role::notebook || spec.role == Role::workload) ? *own_placer_ : scheduler;
+}
+
+bool Cluster::report_unschedulable(const PodRef& pod) {
+  if (pod->failed_attempts++ > 0) return false;
+  unschedulable_.push_back(pod);
+  became_unschedulable.notify_all();
+  return true;
+}
+
+const std::vector<PodRef>& Cluster::unschedulable() {
+  std::erase_if(unschedulable_, [](const PodRef& pod) { return !pod->needs_node(); });
+  return unschedulable_;
 }
 
 // A block volume cannot leave its zone.
 sim::Task<> Cluster::wait_for_zone(Pod& pod) {
   while (nodes.zone_is_down(*pod.volume->zone)) co_await nodes.zone_returned().wait();
   pod.startup.detach();
-  submit(pod.shared_from_this());
+  placer_of(*pod.spec).add(pod.shared_from_this());
 }
 
 PodRef Cluster::create_running_pod(const PodTemplate& from) {
   const PodSpec& spec = *from.spec;
   Node* node = scheduler.choose(spec);
   for (size_t pool = 0; node == nullptr && pool < config.pools.size(); ++pool) {
-    const bool suits = spec.allowed_pools[pool] && spec.requests.fits_in(config.pools[pool].room());
-    if (suits && nodes.headroom(pool) > 0) node = &nodes.add_running(pool);
+    if (config.holds(pool, spec) && nodes.headroom(pool) > 0) node = &nodes.add_running(pool);
   }
   if (node == nullptr) return create_pod(from);
   PodRef pod = make_pod(from);
@@ -112,7 +105,7 @@ PodRef Cluster::create_running_pod(const PodTemplate& from) {
 void Cluster::delete_pod(const PodRef& pod) {
   if (pod->phase == PodPhase::terminating) return;
   pod->startup.cancel();
-  control_plane.count_pods(-1);
+  if (!pod->spec->allowed_pools.empty()) control_plane.count_pods(-1);  // or it ran outside the scenario
   if (pod->node != nullptr) {
     if (pod->lost && pod->volume != nullptr)
       pod->volume->detached = std::min(sim::now() + config.volumes.force_detach, pod->node->down_until);
@@ -135,6 +128,11 @@ void Cluster::place(const PodRef& pod, Node& node) {
   if (pod->volume != nullptr) pod->volume->zone = node.zone;
 }
 
+void Cluster::start_on(Node& node, const PodRef& pod) {
+  place(pod, node);
+  pod->startup.start(kubelet.start(*pod));
+}
+
 void Cluster::set_activity(Pod& pod, Activity activity) {
   pod.node->held[pod.purpose()] -= pod.spec->requests;
   pod.activity = activity;
@@ -151,7 +149,7 @@ void Cluster::lose(Pod& pod) {
 
 void Cluster::room_appeared() {
   scheduler.room_appeared();
-  if (launcher) launcher->room_appeared();
+  if (own_placer_) own_placer_->room_appeared();
 }
 
 void Cluster::release(Pod& pod) {
@@ -170,7 +168,7 @@ void Cluster::release(Pod& pod) {
 Shortage Cluster::shortage_for(const PodSpec& spec) const {
   Shortage shortage = Shortage::no_suitable_pool;
   for (size_t pool = 0; pool < config.pools.size(); ++pool) {
-    if (!spec.allowed_pools[pool] || !spec.requests.fits_in(config.pools[pool].room())) continue;
+    if (!config.holds(pool, spec)) continue;
     if (nodes.pool(pool).booting > 0 || nodes.headroom(pool) > 0) return Shortage::node_boot;
     if (nodes.is_impaired(pool)) {
       shortage = Shortage::outage;

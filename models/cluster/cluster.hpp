@@ -5,7 +5,6 @@
 #include "models/cluster/scheduler.hpp"
 #include "models/cluster/stateful_set.hpp"
 #include "models/cluster/volumes.hpp"
-#include "models/hosts/hosts.hpp"
 #include "models/observations/observations.hpp"
 
 namespace models {
@@ -22,15 +21,23 @@ struct ClusterConfig {
   CloudQuota quota;
   Names zones;
   std::vector<PoolConfig> pools;
-  HostsConfig hosts;
+  PlacerRules placer;
+
+  // Whether the pod may run in the pool, and fits on an empty node there.
+  bool holds(size_t pool, const PodSpec& spec) const {
+    return spec.allowed_pools[pool] && spec.requests.fits_in(pools[pool].room());
+  }
 };
 void declare(Section& section, ClusterConfig& config);
 
 // The parts of Kubernetes, and the one path that every pod takes through them.
 class Cluster {
  public:
+  // Gives what places sessions and workloads, or null to leave them to kube-scheduler.
+  using MakePlacer = std::function<std::unique_ptr<Placer>(Cluster&)>;
+
   Cluster(const ClusterConfig& cluster_config, const std::vector<ImageConfig>& images, std::vector<double> objects,
-          Observer& run_observer, sim::Seed seed);
+          Observer& run_observer, sim::Seed seed, const MakePlacer& make_placer = {});
   ~Cluster();
 
   // The caller has made the API call.
@@ -42,6 +49,8 @@ class Cluster {
   // Charge a pod to a node, and free its place.
   void place(const PodRef& pod, Node& node);
   void release(Pod& pod);
+  // Places it and starts it at once, where no binding goes through an API server.
+  void start_on(Node& node, const PodRef& pod);
 
   static void set_activity(Pod& pod, Activity activity);
   // Its machine has died under it.
@@ -49,8 +58,12 @@ class Cluster {
   // A node came or a pod went.
   void room_appeared();
 
+  Placer& placer_of(const PodSpec& spec);
+  // Counts a failed attempt to place it. Returns whether that was its first.
+  bool report_unschedulable(const PodRef& pod);
   // The pods that were tried and found no node, oldest first. Autoscalers act on these.
-  const std::vector<PodRef>& unschedulable() { return launcher ? launcher->waiting() : scheduler.unschedulable(); }
+  const std::vector<PodRef>& unschedulable();
+  bool may_have_unschedulable() const { return !unschedulable_.empty(); }  // without a pass over them
   // Why a pod of this kind, having found no node, is waiting.
   Shortage shortage_for(const PodSpec& spec) const;
 
@@ -64,11 +77,13 @@ class Cluster {
   Kubelet kubelet;
   Scheduler scheduler;
   StatefulSetController stateful_sets;
-  std::unique_ptr<Launcher> launcher;
+  sim::Condition became_unschedulable;
 
  private:
-  void submit(const PodRef& pod);
   sim::Task<> wait_for_zone(Pod& pod);
+
+  std::vector<PodRef> unschedulable_;
+  std::unique_ptr<Placer> own_placer_;
 };
 
 }  // namespace models

@@ -30,9 +30,17 @@ void declare_costs(Section& section, ControlPlaneCosts& costs) {
   section.field("per_pod", costs.per_pod,
                 {.help = "Each pod that exists.", .fallback = "0.1m", .most = 1, .fit = true});
   section.field("read", costs.read,
-                {.help = "A GET, or a LIST before its objects.", .fallback = "2ms", .most = 10, .fit = true});
+                {.help = "A GET, or a LIST before its objects.",
+                 .fallback = "2ms",
+                 .most = 10,
+                 .fit = true,
+                 .bears_on = "control_plane.busy_cores.peak"});
   section.field("write", costs.write,
-                {.help = "A write, with the watch events that it sends.", .fallback = "5ms", .most = 10, .fit = true});
+                {.help = "A write, with the watch events that it sends.",
+                 .fallback = "5ms",
+                 .most = 10,
+                 .fit = true,
+                 .bears_on = "control_plane.busy_cores.peak"});
   section.field(
       "listed_object", costs.listed_object,
       {.help = "Each object of the collection that a LIST scans.", .fallback = "20us", .most = 0.1, .fit = true});
@@ -89,8 +97,11 @@ void declare(Section& section, ControlPlaneConfig& config) {
   section.field("event_retention", config.event_retention, {"How long Event objects are kept.", "1h"});
 }
 
-void declare(Section& section, RateLimit& limit, const char* qps, const char* burst, const char* source) {
-  section.field("qps", limit.qps, {"API calls a second; 0 for no limit.", qps, source});
+void declare(Section& section, RateLimit& limit, const char* qps, const char* burst, const char* source,
+             const char* bears_on) {
+  section.field(
+      "qps", limit.qps,
+      {.help = "API calls a second; 0 for no limit.", .fallback = qps, .source = source, .bears_on = bears_on});
   section.field("burst", limit.burst,
                 {.help = "API calls at once.", .fallback = burst, .source = source, .positive = true});
   if (limit.qps > 0 && limit.qps < 0.01) section.reject("qps", "is below 0.01; use 0 for no limit");

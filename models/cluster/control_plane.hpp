@@ -117,7 +117,8 @@ struct RateLimit {
   double qps = 0;  // 0: none
   int burst = 0;
 };
-void declare(Section& section, RateLimit& limit, const char* qps, const char* burst, const char* source);
+void declare(Section& section, RateLimit& limit, const char* qps, const char* burst, const char* source,
+             const char* bears_on = nullptr);
 
 // A client-go client: a token bucket that delays, in front of the API server.
 class ApiClient {

@@ -4,7 +4,8 @@ namespace models {
 
 void declare_images(Section& root, std::vector<ImageConfig>& images) {
   root.collection("images", "Container images, by name.", images, [&](Section& section, ImageConfig& image) {
-    section.field("size", image.size, {.help = "Unpacked, as nodes report it, with its base.", .most = 1e12});
+    section.field("size", image.size,
+                  {.help = "Unpacked, as nodes report it, with its base.", .most = 1e12, .bears_on = "wait.pull"});
     std::optional<sim::Bytes> download;
     section.field("download_size", download,
                   {.help = "Compressed, with its base; a third of size is assumed if absent.", .most = 1e12});
@@ -24,7 +25,8 @@ void declare_images(Section& root, std::vector<ImageConfig>& images) {
     section.field("startup", image.startup,
                   {.help = "From container start until the program answers, on a node with CPU to spare.",
                    .fallback = "{lognormal: {median: 4s, sigma: 0.25}}",
-                   .fit = true});
+                   .fit = true,
+                   .bears_on = "wait.start"});
   });
 }
 
@@ -32,7 +34,8 @@ void declare(Section& section, PullConfig& config) {
   const char* kubelet = "kubelet apis/config/v1beta1/defaults.go";
   const auto bandwidth = [&](const char* key, sim::Bandwidth& target, const char* help, const char* fallback,
                              const char* source = nullptr) {
-    section.field(key, target, {.help = help, .fallback = fallback, .source = source, .least = 1e3});
+    section.field(key, target,
+                  {.help = help, .fallback = fallback, .source = source, .least = 1e3, .bears_on = "wait.pull"});
   };
   bandwidth("registry", config.registry_bandwidth, "What the registry serves to all nodes together.", "40Gbit/s");
   bandwidth("egress", config.egress_bandwidth, "The NAT gateway or uplink that all nodes share.", "5Gbit/s");
@@ -41,7 +44,8 @@ void declare(Section& section, PullConfig& config) {
                 {.help = "Checking an image with the registry, even a cached one under pull policy Always.",
                  .fallback = "0.4s",
                  .source = "the mean of 600 in Red Hat's 300-user test",
-                 .most = 600});
+                 .most = 600,
+                 .bears_on = "wait.pull"});
   section.field("limit", config.limit,
                 {.help = "Pulls that the registry allows the cluster in limit_window.", .positive = true});
   section.field(

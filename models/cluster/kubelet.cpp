@@ -9,8 +9,10 @@ void declare(Section& section, KubeletConfig& config) {
   section.field("sandbox_time", config.sandbox_time,
                 {.help = "Creating the pod's sandbox and network.",
                  .fallback = "{lognormal: {median: 1s, sigma: 0.3}}",
-                 .fit = true});
-  section.field("container_time", config.container_time, {"Creating and starting one container.", "0.2s"});
+                 .fit = true,
+                 .bears_on = "wait.start"});
+  section.field("container_time", config.container_time,
+                {.help = "Creating and starting one container.", .fallback = "0.2s", .bears_on = "wait.start"});
   section.field("relist", config.relist,
                 {"How often the kubelet notices that containers started.", "1s", "kubelet, PLEG"});
   section.field("stop_time", config.stop_time,

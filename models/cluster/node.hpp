@@ -10,7 +10,7 @@
 
 namespace models {
 
-// A place in a pool, which a machine fills from the time that it is asked for until it is removed.
+// A slot in a pool, which a machine fills from the time that it is asked for until it is removed.
 struct Node {
   enum class State { absent, booting, ready, draining, not_ready };
 
@@ -41,5 +41,20 @@ struct Node {
 
   bool exists() const { return state != State::absent; }
 };
+
+// One machine. Hold this, not a Node&, across a wait: by then another machine may have taken the Node's slot.
+struct Instance {
+  explicit Instance(Node& of) : node(&of), serial(of.serial) {}
+  bool exists() const { return node->exists() && node->serial == serial; }
+  bool is(Node::State state) const { return exists() && node->state == state; }
+
+  Node* node;
+  uint64_t serial;
+};
+
+// Or until it is gone.
+inline sim::Task<> until_booted(Instance machine) {
+  while (machine.is(Node::State::booting)) co_await sim::sleep(sim::seconds(1));
+}
 
 }  // namespace models

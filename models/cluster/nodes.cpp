@@ -10,6 +10,20 @@ void declare(Section& section, CloudQuota& quota) {
   section.field("nodes", quota.nodes, {"Machines, addresses or routes, whichever is fewest."});
 }
 
+int CloudQuota::room_for(const Machine& machine, const std::vector<PoolConfig>& pools,
+                         const std::function<int(size_t)>& size_of) const {
+  double room = 1e9;
+  const auto limit = [&](double quota, double (*need)(const Machine&)) {
+    if (need(machine) == 0) return;
+    for (size_t i = 0; i < pools.size(); ++i) quota -= size_of(i) * need(pools[i].machine);
+    room = std::min(room, std::floor(quota / need(machine)));
+  };
+  if (cpu) limit(cpu->value, [](const Machine& each) { return each.cpu.value; });
+  if (gpus) limit(*gpus, [](const Machine& each) { return 1.0 * each.gpus; });
+  if (nodes) limit(*nodes, [](const Machine& /*each*/) { return 1.0; });
+  return static_cast<int>(std::max(room, 0.0));
+}
+
 Nodes::Nodes(Cluster& cluster, sim::Seed seed)
     : cluster_(cluster), seed_(seed), zone_outages_(cluster.config.zones.size()) {
   sim::Network& network = cluster.network;
@@ -29,20 +43,6 @@ Nodes::Nodes(Cluster& cluster, sim::Seed seed)
   }
 }
 
-int Nodes::room_in_quota(size_t pool) const {
-  const ClusterConfig& config = cluster_.config;
-  double room = 1e9;
-  const auto limit = [&](double quota, const auto& need) {
-    if (need(config.pools[pool].machine) == 0) return;
-    for (size_t i = 0; i < pools_.size(); ++i) quota -= pools_[i].size * need(config.pools[i].machine);
-    room = std::min(room, std::floor(quota / need(config.pools[pool].machine)));
-  };
-  if (config.quota.cpu) limit(config.quota.cpu->value, [](const Machine& machine) { return machine.cpu.value; });
-  if (config.quota.gpus) limit(*config.quota.gpus, [](const Machine& machine) { return 1.0 * machine.gpus; });
-  if (config.quota.nodes) limit(*config.quota.nodes, [](const Machine& /*machine*/) { return 1.0; });
-  return static_cast<int>(std::max(room, 0.0));
-}
-
 bool Nodes::can_launch(size_t pool) const {
   return pools_[pool].outages == 0 && pools_[pool].suspensions == 0 &&
          !std::ranges::all_of(cluster_.config.pools[pool].zones, [&](size_t zone) { return zone_is_down(zone); });
@@ -51,7 +51,9 @@ bool Nodes::can_launch(size_t pool) const {
 int Nodes::headroom(size_t pool, bool surge) const {
   if (!can_launch(pool)) return 0;
   const int room = surge ? static_cast<int>(pools_[pool].places.size()) - pools_[pool].size : room_below_max(pool);
-  return std::min(room, room_in_quota(pool));
+  const ClusterConfig& config = cluster_.config;
+  return std::min(
+      room, config.quota.room_for(config.pools[pool].machine, config.pools, [&](size_t i) { return pools_[i].size; }));
 }
 
 std::vector<Node*> Nodes::in_pool(size_t pool) {

@@ -14,6 +14,10 @@ struct CloudQuota {
   std::optional<sim::Cores> cpu;
   std::optional<int> gpus;
   std::optional<int> nodes;
+
+  // How many more of the machine it allows, when each pool has as many nodes as `size_of` its index.
+  int room_for(const Machine& machine, const std::vector<PoolConfig>& pools,
+               const std::function<int(size_t)>& size_of) const;
 };
 void declare(Section& section, CloudQuota& quota);
 
@@ -88,7 +92,6 @@ class Nodes {
   int in_service(size_t pool) const { return pools_[pool].size - pools_[pool].draining - pools_[pool].dead; }
   void log_change(size_t position) { log_[changes_++ % log_.size()] = static_cast<uint32_t>(position); }
   bool can_launch(size_t pool) const;
-  int room_in_quota(size_t pool) const;
   Node& allocate(size_t index);
   void enter(Node& node, Node::State state);
   void restore(size_t pool);

@@ -1,17 +1,8 @@
 #include "models/cluster/pod.hpp"
 
+#include "sim/kernel.hpp"
+
 namespace models {
-
-Resources ContainerResources::requests() const {
-  return Resources::of(cpu_request.value_or(cpu_limit.value_or(sim::Cores{})),
-                       memory_request.value_or(memory_limit.value_or(sim::Bytes{})), gpus.value_or(0));
-}
-
-ContainerResources ContainerResources::over(const ContainerResources& base) const {
-  const auto either = [](const auto& own, const auto& inherited) { return own ? own : inherited; };
-  return {either(cpu_request, base.cpu_request), either(memory_request, base.memory_request),
-          either(cpu_limit, base.cpu_limit), either(memory_limit, base.memory_limit), either(gpus, base.gpus)};
-}
 
 void declare(Section& section, ContainerResources& resources) {
   section.section("requests", "What the scheduler sets aside.", [&](Section& requests) {
@@ -32,21 +23,33 @@ void declare(Section& section, Container& container) {
   section.field("always_pull", container.always_pull,
                 {"Pull policy Always: ask the registry even when the image is cached.", "false"});
   section.section("readiness", "Its readiness probe.", [&](Section& probe) {
-    probe.field("delay", container.readiness.delay, {"initialDelaySeconds.", "0s", "Kubernetes probe defaults"});
-    probe.field("period", container.readiness.period, {.help = "periodSeconds; no probe if absent.", .least = 1});
+    probe.field("delay", container.readiness.delay,
+                {.help = "initialDelaySeconds.",
+                 .fallback = "0s",
+                 .source = "Kubernetes probe defaults",
+                 .bears_on = "wait.start"});
+    probe.field("period", container.readiness.period,
+                {.help = "periodSeconds; no probe if absent.", .least = 1, .bears_on = "wait.start"});
   });
 }
 
+Placement Placement::over(const Placement& base) const {
+  return {either(pools, base.pools), either(node_selector, base.node_selector), either(tolerations, base.tolerations),
+          either(priority, base.priority)};
+}
+
 void declare(Section& section, Placement& placement, const Names& pools, const char* priority) {
-  placement.pools = section.references("pools", pools, {"Run only in these pools, tolerating their taints."});
+  const auto own = section.references("pools", pools, {"Run only in these pools, tolerating their taints."});
+  if (section.has("pools")) placement.pools = own;
   section.custom("node_selector", Parameter::Kind::table, {"Labels that the pool must have."},
                  [&](const io::Node& node) {
+                   placement.node_selector = Placement::Labels();
                    for (const io::Node& label : node.children)
-                     placement.node_selector.emplace_back(label.key, label.text);
+                     placement.node_selector->emplace_back(label.key, label.text);
                  });
-  section.field("tolerations", placement.tolerations, {"Taints that it tolerates."});
+  if (Names taints; section.field("tolerations", taints, {"Taints that it tolerates."})) placement.tolerations = taints;
   section.field("priority", placement.priority,
-                {.help = "A pod that fits nowhere evicts pods of lower priority.",
+                {.help = "A pod that fits nowhere evicts pods of lower priority. Kubernetes' default is 0.",
                  .fallback = priority,
                  .source = "zero-to-jupyterhub values.yaml",
                  .least = -1e8});
@@ -60,6 +63,18 @@ void PodSpec::add(Container container, const Resources& container_requests) {
     if (container_requests[Resource::memory] == 0) unstated += Resources::of({}, sim::mebibytes(200));
   }
   containers.insert(container.init ? containers.begin() : containers.end(), std::move(container));
+}
+
+PodRef make_pod(const PodTemplate& from) {
+  PodRef pod = std::make_shared<Pod>();
+  pod->spec = from.spec;
+  pod->watcher = from.watcher;
+  pod->seed = from.seed;
+  pod->new_volume = from.new_volume;
+  pod->volume = from.volume;
+  pod->user = from.user;
+  pod->created = sim::now();
+  return pod;
 }
 
 }  // namespace models

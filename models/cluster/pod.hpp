@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/cluster/resources.hpp"
+#include "kubernetes/resources.hpp"
 #include "parameters/section.hpp"
 #include "sim/distribution.hpp"
 #include "sim/process.hpp"
@@ -14,18 +14,6 @@ namespace models {
 struct Node;
 struct Pod;
 
-// The `requests` and `limits` of a container.
-struct ContainerResources {
-  std::optional<sim::Cores> cpu_request;
-  std::optional<sim::Bytes> memory_request;
-  std::optional<sim::Cores> cpu_limit;
-  std::optional<sim::Bytes> memory_limit;
-  std::optional<int> gpus;
-
-  // As in Kubernetes, a limit with no request is the request. Takes no pod slot.
-  Resources requests() const;
-  ContainerResources over(const ContainerResources& base) const;
-};
 void declare(Section& section, ContainerResources& resources);
 
 struct Probe {
@@ -43,14 +31,18 @@ struct Container {
 // Its pull policy and probe.
 void declare(Section& section, Container& container);
 
-// Where a pod may run.
+// Where a pod may run. What is absent comes from the group or the pipeline around it.
 struct Placement {
-  std::vector<size_t> pools;  // all if empty
-  std::vector<std::pair<std::string, std::string>> node_selector;
-  Names tolerations;
-  int priority = 0;
+  using Labels = std::vector<std::pair<std::string, std::string>>;
+
+  std::optional<std::vector<size_t>> pools;  // all if absent or empty
+  std::optional<Labels> node_selector;
+  std::optional<Names> tolerations;
+  std::optional<int> priority;
+
+  Placement over(const Placement& base) const;
 };
-void declare(Section& section, Placement& placement, const Names& pools, const char* priority = "0");
+void declare(Section& section, Placement& placement, const Names& pools, const char* priority = nullptr);
 
 enum class Role { notebook, placeholder, platform, workload };
 enum class Scoring { spread, pack };
@@ -134,6 +126,7 @@ struct Pod : std::enable_shared_from_this<Pod> {
   size_t purpose() const {
     return spec->role == Role::notebook ? static_cast<size_t>(activity) : 2 + static_cast<size_t>(spec->role);
   }
+  bool needs_node() const { return phase == PodPhase::pending && node == nullptr; }
   bool is_ready() const { return phase == PodPhase::ready && !lost; }
   void enter(PodPhase next) {
     phase = next;
@@ -141,5 +134,8 @@ struct Pod : std::enable_shared_from_this<Pod> {
   }
 };
 using PodRef = std::shared_ptr<Pod>;
+
+// Only the object; Cluster::create_pod() also sets it on its way.
+PodRef make_pod(const PodTemplate& from);
 
 }  // namespace models

@@ -12,25 +12,23 @@ void declare(Section& section, PodConfig& pod, const PodChoices& choices) {
 }
 
 PodConfig PodConfig::over(const PodConfig& base) const {
-  PodConfig merged{container, resources.over(base.resources), placement};
-  if (!container.image) merged.container.image = base.container.image;
-  if (placement.pools.empty()) merged.placement.pools = base.placement.pools;
-  if (placement.node_selector.empty()) merged.placement.node_selector = base.placement.node_selector;
-  if (placement.tolerations.empty()) merged.placement.tolerations = base.placement.tolerations;
-  if (placement.priority == 0) merged.placement.priority = base.placement.priority;
+  PodConfig merged{container, resources.over(base.resources), placement.over(base.placement)};
+  merged.container.image = either(container.image, base.container.image);
   return merged;
 }
 
 PodSpec PodConfig::spec(Section& section, const PodChoices& choices) const {
   PodSpec spec{.role = Role::workload,
                .allowed_pools = allowed_pools(placement, choices.pools),
-               .priority = placement.priority,
+               .priority = placement.priority.value_or(0),
                .cpu_limit = resources.cpu_limit,
                .memory_limit = resources.memory_limit};
   spec.add(container, resources.requests());
+  spec.requests = choices.placer.rounded(spec.requests);
   if (section.sound() && !choices.pools.empty() && std::ranges::count(spec.allowed_pools, true) == 0) {
     std::string labels;
-    for (const auto& [key, value] : placement.node_selector) labels += fmt::format(" {}: {}", key, value);
+    for (const auto& [key, value] : placement.node_selector.value_or(Placement::Labels()))
+      labels += fmt::format(" {}: {}", key, value);
     section.reject("", labels.empty() ? "every pool has a taint that its pods do not tolerate; name one under pools"
                                       : "no pool that its pods may use has the labels" + labels +
                                             "; add them to a pool's labels, or change node_selector");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/images.hpp"
+#include "models/cluster/placer.hpp"
 #include "models/cluster/pool.hpp"
 
 namespace models {
@@ -9,9 +10,10 @@ namespace models {
 struct PodChoices {
   const std::vector<ImageConfig>& images;
   const std::vector<PoolConfig>& pools;
+  const PlacerRules& placer;
 };
 
-// The pod of a workload: one container, and where it may run.
+// What a workload or a group of users asks for: one container, and where it may run.
 struct PodConfig {
   Container container;
   ContainerResources resources;

@@ -58,7 +58,8 @@ void declare(Section& section, NodeConfig& config) {
   section.field("boot_time", config.boot_time,
                 {.help = "From asking for a node to its being Ready.",
                  .fallback = "{lognormal: {median: 2m, sigma: 0.2}}",
-                 .most = 86400});
+                 .most = 86400,
+                 .bears_on = "wait.node"});
   section.field("failure_noticed", config.failure_noticed,
                 {"How long a dead node still gets pods.", "50s", "node-monitor-grace-period, from 1.32"});
   section.field(
@@ -111,14 +112,17 @@ void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const 
   if (pool.zones.empty()) {
     for (size_t zone = 0; zone < zones.size(); ++zone) pool.zones.push_back(zone);
   }
-  section.field("warm", pool.warm, {"The nodes that exist at the start already hold every image.", "true"});
+  section.field("warm", pool.warm,
+                {.help = "The nodes that exist at the start already hold every image.",
+                 .fallback = "true",
+                 .bears_on = "wait.node"});
   declare(section, pool.schedule, "The minimum from each moment on, as in {Mon-Fri 08:30: 10, 18:00: 1}.");
   if (std::ranges::any_of(pool.schedule, [&](const auto& change) { return change.second > pool.max; })) {
     section.reject("schedule", fmt::format("asks for more than max, {}; raise max", pool.max));
   }
   pool.boot_time = nodes.boot_time;
   section.custom("boot_time", Parameter::Kind::distribution,
-                 {.help = "Overrides cluster.nodes.boot_time.", .unit = Unit::seconds},
+                 {.help = "Overrides cluster.nodes.boot_time.", .unit = Unit::seconds, .bears_on = "wait.node"},
                  [&](const io::Node& node) { pool.boot_time.shape = parse_shape(node, Unit::seconds); });
   section.field("taints", pool.taints, {"Only pods that tolerate them all, or name this pool, run here."});
   section.custom("labels", Parameter::Kind::table, {"For node selectors."}, [&](const io::Node& node) {
@@ -153,9 +157,9 @@ bool PoolConfig::admits(const Placement& placement, size_t own_index) const {
   const auto all_in = [](const auto& wanted, const auto& present) {
     return std::ranges::all_of(wanted, [&](const auto& item) { return std::ranges::count(present, item) > 0; });
   };
-  if (!all_in(placement.node_selector, labels)) return false;
-  if (!placement.pools.empty()) return std::ranges::count(placement.pools, own_index) > 0;
-  return all_in(taints, placement.tolerations);
+  if (!all_in(placement.node_selector.value_or(Placement::Labels()), labels)) return false;
+  if (placement.pools && !placement.pools->empty()) return std::ranges::count(*placement.pools, own_index) > 0;
+  return all_in(taints, placement.tolerations.value_or(Names()));
 }
 
 std::vector<bool> allowed_pools(const Placement& placement, const std::vector<PoolConfig>& pools) {

@@ -6,11 +6,6 @@
 #include "models/cluster/scoring.hpp"
 
 namespace models {
-namespace {
-
-bool is_waiting(const PodRef& pod) { return pod->phase == PodPhase::pending && pod->node == nullptr; }
-
-}  // namespace
 
 void declare(Section& section, SchedulerConfig& config) {
   declare(section, config.client, "50", "100", "kube-scheduler apis/config/v1/defaults.go");
@@ -38,64 +33,60 @@ void Scheduler::add(const PodRef& pod) {
 void Scheduler::enqueue(PodRef pod, sim::Duration back_off) {
   const int priority = pod->spec->priority;
   const auto found = std::ranges::find_if(
-      lines_, [&](const Line& line) { return line.priority == priority && line.back_off == back_off; });
-  Line& line = found != lines_.end() ? *found : lines_.emplace_back(Line{priority, back_off});
-  line.pods.push_back({std::move(pod), queued_++, {std::floor((sim::now() + back_off).value)}});
+      queues_, [&](const Queue& queue) { return queue.priority == priority && queue.back_off == back_off; });
+  Queue& queue = found != queues_.end() ? *found : queues_.emplace_back(Queue{priority, back_off});
+  queue.pods.push_back({std::move(pod), queued_++, {std::floor((sim::now() + back_off).value)}});
 }
 
 void Scheduler::room_appeared() {
-  hopeless_.clear();
+  unplaceable_.clear();
   parked_from_ = queued_;
-  if (!unschedulable_.empty()) arrived_.notify_one();
+  if (cluster_.may_have_unschedulable()) arrived_.notify_one();
 }
 
-// Whose first pod is next: of those whose back-off is over, by priority and then by order; else whose ends first.
-Scheduler::Line* Scheduler::next_line() {
-  const auto rank = [](const Line& line) {
-    return std::tuple(std::max(line.pods.front().backed_off_until, sim::now()).value, -line.priority,
-                      line.pods.front().order);
+// The queue with the next pod: by priority and then by age among those whose back-off is over, or else the one whose
+// back-off ends first.
+Scheduler::Queue* Scheduler::next_queue() {
+  const auto rank = [](const Queue& queue) {
+    return std::tuple(std::max(queue.pods.front().backed_off_until, sim::now()).value, -queue.priority,
+                      queue.pods.front().order);
   };
-  Line* next = nullptr;
-  for (Line& line : lines_) {
-    while (!line.pods.empty() && !is_waiting(line.pods.front().pod)) line.pods.pop_front();
-    if (line.pods.empty() || (line.back_off.value > 0 && line.pods.front().order >= parked_from_)) continue;
-    if (next == nullptr || rank(line) < rank(*next)) next = &line;
+  Queue* next = nullptr;
+  for (Queue& queue : queues_) {
+    while (!queue.pods.empty() && !queue.pods.front().pod->needs_node()) queue.pods.pop_front();
+    if (queue.pods.empty() || (queue.back_off.value > 0 && queue.pods.front().order >= parked_from_)) continue;
+    if (next == nullptr || rank(queue) < rank(*next)) next = &queue;
   }
   return next;
-}
-
-const std::vector<PodRef>& Scheduler::unschedulable() {
-  std::erase_if(unschedulable_, [](const PodRef& pod) { return !is_waiting(pod); });
-  return unschedulable_;
 }
 
 sim::Task<> Scheduler::run() {
   sim::Duration owed;
   while (true) {
-    Line* line = next_line();
-    if (line == nullptr) {
+    Queue* queue = next_queue();
+    if (queue == nullptr) {
       owed = {};
       co_await arrived_.wait();
       continue;
     }
-    if (const sim::Time due = line->pods.front().backed_off_until; due > sim::now() && !config_.skips_back_off) {
+    if (const sim::Time due = queue->pods.front().backed_off_until; due > sim::now() && !config_.skips_back_off) {
       owed = {};
       co_await sim::notified(arrived_, due - sim::now());
       continue;
     }
-    PodRef pod = std::move(line->pods.front().pod);
-    line->pods.pop_front();
+    PodRef pod = std::move(queue->pods.front().pod);
+    queue->pods.pop_front();
     // Attempts that are sure to fail are charged in batches, or a long queue would fill the calendar.
     owed += config_.attempt_time;
-    if (owed >= sim::seconds(0.05) || std::ranges::count(hopeless_, pod->spec) == 0)
+    if (owed >= sim::seconds(0.05) || std::ranges::count(unplaceable_, pod->spec) == 0)
       co_await sim::sleep(std::exchange(owed, {}));
-    if (is_waiting(pod)) attempt(std::move(pod));
+    if (pod->needs_node()) attempt(std::move(pod));
   }
 }
 
 void Scheduler::attempt(PodRef pod) {
   const PodSpec& spec = *pod->spec;
-  if (std::ranges::count(hopeless_, &spec) == 0) {
+  if (std::ranges::count(unplaceable_, &spec) == 0) {
     Node* node = choose(spec);
     // A preemptor holds its place from now, and is bound once its victims have gone and its back-off has run.
     const sim::Duration delay =
@@ -106,11 +97,9 @@ void Scheduler::attempt(PodRef pod) {
       pod->startup.start(bind(*pod, delay));
       return;
     }
-    hopeless_.push_back(&spec);
+    unplaceable_.push_back(&spec);
   }
-  if (pod->failed_attempts++ == 0) {
-    unschedulable_.push_back(pod);
-    became_unschedulable_.notify_all();
+  if (cluster_.report_unschedulable(pod)) {
     sim::spawn(client_.insist(Call{Verb::update}));
     event_client_.record_events(1);
   }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "models/cluster/node_scores.hpp"
+#include "models/cluster/placer.hpp"
 #include "models/cluster/preemption.hpp"
 
 namespace models {
@@ -18,19 +19,15 @@ struct SchedulerConfig {
 void declare(Section& section, SchedulerConfig& config);
 
 // kube-scheduler: one pod at a time, by priority and then by time in the queue.
-class Scheduler {
+class Scheduler final : public Placer {
  public:
   Scheduler(const SchedulerConfig& config, Cluster& cluster, sim::Seed seed);
 
-  void add(const PodRef& pod);
-  // A node came or a pod went, so pods that did not fit are worth another try.
-  void room_appeared();
+  void add(const PodRef& pod) override;
+  void room_appeared() override;
   // The best node that fits, if any.
   Node* choose(const PodSpec& spec);
 
-  // The pods that were tried and did not fit, oldest first. Autoscalers act on these.
-  const std::vector<PodRef>& unschedulable();
-  sim::Condition& became_unschedulable() { return became_unschedulable_; }
   sim::Duration throttled() const { return client_.throttled(); }
 
  private:
@@ -40,7 +37,7 @@ class Scheduler {
     sim::Time backed_off_until;
   };
   // Pods of one priority and one back-off, which are therefore in order both of arrival and of the back-off's end.
-  struct Line {
+  struct Queue {
     int priority;
     sim::Duration back_off;
     std::deque<Queued> pods;
@@ -55,7 +52,7 @@ class Scheduler {
 
   sim::Task<> run();
   void enqueue(PodRef pod, sim::Duration back_off);
-  Line* next_line();
+  Queue* next_queue();
   sim::Task<> bind(Pod& pod, sim::Duration delay);
   void attempt(PodRef pod);
   Kind& kind_of(const PodSpec& spec);
@@ -66,16 +63,14 @@ class Scheduler {
   ApiClient client_;
   ApiClient event_client_;
   sim::Stream ties_;
-  std::deque<Line> lines_;
-  uint64_t parked_from_ = 0;  // pods that failed from this place in the order on wait for room to appear
-  std::vector<PodRef> unschedulable_;
-  std::vector<const PodSpec*> hopeless_;  // kinds of pod that failed since room last appeared
+  std::deque<Queue> queues_;
+  uint64_t parked_from_ = 0;                 // pods that failed from this place in the order on wait for room to appear
+  std::vector<const PodSpec*> unplaceable_;  // kinds of pod that failed since room last appeared
   std::map<const PodSpec*, Kind> kinds_;
   uint64_t queued_ = 0;
   size_t next_node_ = 0;
   int lowest_priority_ = INT32_MAX;
   sim::Condition arrived_;
-  sim::Condition became_unschedulable_;
 };
 
 }  // namespace models

@@ -11,13 +11,17 @@ void declare(Section& section, VolumeConfig& config) {
                  .fallback = "10",
                  .source = sidecars,
                  .positive = true});
-  declare(section, config.client, "5", "10", sidecars);
-  section.field("provision_time", config.provision_time,
-                {"Creating a volume.", "{lognormal: {median: 4s, sigma: 0.3}}"});
-  section.field("attach_time", config.attach_time, {"Attaching one, which holds an attacher.", "2s"});
+  declare(section, config.client, "5", "10", sidecars, "wait.volume");
   section.field(
-      "mount_time", config.mount_time,
-      {.help = "From attached until the kubelet has mounted it.", .fallback = "{uniform: [2s, 8s]}", .fit = true});
+      "provision_time", config.provision_time,
+      {.help = "Creating a volume.", .fallback = "{lognormal: {median: 4s, sigma: 0.3}}", .bears_on = "wait.volume"});
+  section.field("attach_time", config.attach_time,
+                {.help = "Attaching one, which holds an attacher.", .fallback = "2s", .bears_on = "wait.volume"});
+  section.field("mount_time", config.mount_time,
+                {.help = "From attached until the kubelet has mounted it.",
+                 .fallback = "{uniform: [2s, 8s]}",
+                 .fit = true,
+                 .bears_on = "wait.volume"});
   section.field("force_detach", config.force_detach,
                 {"How long a volume stays attached to a dead node once its pod is deleted.", "6m",
                  "kube-controller-manager, attach_detach_controller.go"});
@@ -25,7 +29,8 @@ void declare(Section& section, VolumeConfig& config) {
                 {.help = "What the file server behind shared homes gives all users together.",
                  .fallback = "125MB/s",
                  .source = "the default of an EBS gp3 disk",
-                 .least = 1e3});
+                 .least = 1e3,
+                 .bears_on = "wait.start"});
 }
 
 Volumes::Volumes(const VolumeConfig& config, ControlPlane& control_plane, sim::Network& network)

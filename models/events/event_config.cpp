@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "io/counted.hpp"
-#include "models/world/scenario.hpp"
 
 namespace models {
 namespace {
@@ -14,30 +13,11 @@ constexpr double most_nodes = 20000;
 
 std::string as_subject(int count, const char* noun) { return io::counted(count, noun) + (count == 1 ? " is" : " are"); }
 
-// Every load that an event can multiply, by its key.
-std::vector<std::pair<std::string, std::vector<Surge>*>> loads_of(Scenario& scenario) {
-  std::vector<std::pair<std::string, std::vector<Surge>*>> loads;
-  for (GroupConfig& group : scenario.groups) {
-    loads.emplace_back("users." + group.name, &group.arrival.surges);
-    if (group.usage.uses_cpu()) loads.emplace_back("users." + group.name + ".usage.cpu", &group.usage.surges);
-  }
-  for (DeploymentConfig& deployment : scenario.workloads.deployments)
-    loads.emplace_back("deployments." + deployment.name, &deployment.surges);
-  const auto add = [&](Submissions& source) {
-    loads.emplace_back(fmt::format("{}", fmt::join(source.path, ".")), &source.arrival.surges);
-  };
-  for (BatchConfig& pool : scenario.workloads.batch) {
-    for (JobsConfig& jobs : pool.jobs) add(jobs.submissions);
-  }
-  for (PipelineConfig& pipeline : scenario.workloads.pipelines) add(pipeline.submissions);
-  return loads;
-}
-
 // Reads one entry of `events`.
 class EventReader {
  public:
-  EventReader(Section& section, EventConfig& event, Scenario& scenario)
-      : section_(section), event_(event), scenario_(scenario), pools_(scenario.cluster.pools) {}
+  EventReader(Section& section, EventConfig& event, const EventTargets& targets)
+      : section_(section), event_(event), targets_(targets), pools_(targets.cluster.pools) {}
 
   void read() {
     const bool dated =
@@ -53,12 +33,11 @@ class EventReader {
     maintenance();
     action("load", "Multiplies a load.", &EventReader::load);
     flag("observe", "Changes nothing: it gives this window metrics of its own.", action::ChangeLoad{},
-         "nothing changes");
+         "nothing changes", {.stays = true});
     if (std::ranges::count_if(actions_, [&](const std::string& key) { return section_.has(key); }) != 1)
       section_.reject(
           "", fmt::format("give exactly one of {}; write {{}} for one with no settings", fmt::join(actions_, ", ")));
-    const RunConfig& run = scenario_.run;
-    if (dated && run.duration && event_.at.dates(run.week_time, {}, *run.duration).empty())
+    if (dated && targets_.duration && event_.at.dates(targets_.week_time, {}, *targets_.duration).empty())
       section_.reject("at", "is after the end of the run; change it, run.start or run.duration");
   }
 
@@ -71,14 +50,15 @@ class EventReader {
     });
   }
 
-  void flag(const char* key, const char* help, EventConfig::Action action, const char* summary) {
+  void flag(const char* key, const char* help, EventConfig::Action action, const char* summary, EventTraits traits) {
     actions_.emplace_back(key);
     bool set = true;
-    if (section_.field(key, set, {help})) choose(std::move(action), summary);
+    if (section_.field(key, set, {help})) choose(std::move(action), summary, traits);
     if (!set) section_.reject(key, "is false, so nothing would happen; to drop the event, set it to null");
   }
 
-  void choose(EventConfig::Action action, std::string summary) {
+  void choose(EventConfig::Action action, std::string summary, EventTraits traits) {
+    event_.traits = traits;
     event_.action = std::move(action);
     event_.summary = std::move(summary);
   }
@@ -91,19 +71,24 @@ class EventReader {
     action("lose_nodes", "Workers stop answering. Without `for` they are replaced.", &EventReader::lose_nodes);
     action("reclaim", "The provider takes spot nodes back, and they are drained at once.", &EventReader::reclaim);
     actions_.insert(actions_.end(), {"lose_zone", "lose_control_plane"});
-    const Names& zones = scenario_.cluster.zones;
+    const Names& zones = targets_.cluster.zones;
     if (const auto zone = section_.reference("lose_zone", zones,
                                              {"The workers, control-plane nodes and volumes of this zone are lost."}))
-      choose(action::LoseZone{*zone}, fmt::format("zone {} is lost", zones[*zone]));
+      choose(action::LoseZone{*zone}, fmt::format("zone {} is lost", zones[*zone]),
+             {.stays = true, .blocks_starts = true, .takes_control_plane_nodes = true});
     std::optional<int> count;
     if (section_.field("lose_control_plane", count,
                        {.help = "This many control-plane nodes are lost.", .positive = true})) {
-      const int all = scenario_.cluster.control_plane.count;
+      const int all = targets_.cluster.control_plane.count;
       if (*count > all) section_.reject("lose_control_plane", fmt::format("the control plane has only {}", all));
-      choose(action::LoseControlPlane{*count}, as_subject(*count, "control-plane node") + " lost");
+      choose(action::LoseControlPlane{*count}, as_subject(*count, "control-plane node") + " lost",
+             {.stays = true,
+              .blocks_starts = !has_quorum(targets_.cluster.control_plane, *count),
+              .takes_control_plane_nodes = true});
     }
     action("restart", "Replicas of a service are down for its startup time, or `for`.", &EventReader::restart);
-    flag("registry_outage", "Every pull fails.", action::RegistryOutage{}, "the registry is down");
+    flag("registry_outage", "Every pull fails.", action::RegistryOutage{}, "the registry is down",
+         {.stays = true, .blocks_starts = true});
     action("capacity_outage", "The provider has no new machine to give; write {} for all pools.",
            &EventReader::capacity_outage);
   }
@@ -112,9 +97,9 @@ class EventReader {
     action("upgrade", "Replaces the control plane's nodes in turn, then the workers.", &EventReader::upgrade);
     action("resize", "Changes a pool's range.", &EventReader::resize);
     flag("suspend", "Stops every server and removes every worker, until `for` has passed or a resume.",
-         action::Suspend{}, "the platform is suspended");
+         action::Suspend{}, "the platform is suspended", {.blocks_starts = true});
     flag("resume", "Ends a suspension: pools return to their minimum, and the platform opens.", action::Resume{},
-         "the platform is resumed");
+         "the platform is resumed", {});
     if (section_.has("resume")) takes_its_own_time();
     action("backup", "Lists every object and copies the shared homes.", &EventReader::backup);
   }
@@ -149,32 +134,32 @@ class EventReader {
 
   void lose_nodes(Section& section) {
     const action::LoseNodes lose{victims(section)};
-    choose(lose, words_for(lose, "lost"));
+    choose(lose, words_for(lose, "lost"), {});
   }
 
   void reclaim(Section& section) {
     const action::Reclaim reclaim{victims(section)};
-    choose(reclaim, words_for(reclaim, "reclaimed"));
+    choose(reclaim, words_for(reclaim, "reclaimed"), {});
     takes_its_own_time();
   }
 
   void restart(Section& section) {
-    const std::vector<ServiceConfig>& services = scenario_.platform.services.services;
+    const std::vector<ServiceConfig>& services = targets_.services;
     const auto service = section.reference("service", names_of(services), {"One of platform.services."}, true);
     std::optional<int> replicas;
     section.field("replicas", replicas, {.help = "How many at once; all if absent.", .positive = true});
     if (!service) return;
     const ServiceConfig& config = services[*service];
-    const int count = std::min(replicas.value_or(config.replicas), config.replicas);
-    choose(action::Restart{*service, count},
-           count == config.replicas
-               ? config.name + " restarts"
-               : fmt::format("{} of {} replicas of {} restart", count, config.replicas, config.name));
+    const bool all = !replicas || *replicas >= config.set.most();
+    choose(action::Restart{*service, replicas},
+           all ? config.name + " restarts"
+               : fmt::format("{} of {} replicas of {} restart", *replicas, config.set.most(), config.name),
+           {.blocks_starts = all});
   }
 
   void capacity_outage(Section& section) {
     const action::CapacityOutage outage{some_pools(section)};
-    choose(outage, "no new machine can be had" + place_of(outage.pools));
+    choose(outage, "no new machine can be had" + place_of(outage.pools), {.stays = true, .blocks_starts = true});
   }
 
   void upgrade(Section& section) {
@@ -190,12 +175,15 @@ class EventReader {
         {.help = "And nodes at a time that are drained first.", .fallback = "0", .source = source, .most = 1000});
     section.field("grace", upgrade.grace, {"How long a cordoned node's sessions get to end by themselves.", "0s"});
     section.field("control_plane_time", upgrade.control_plane_time,
-                  {"How long each control-plane node takes; 0 leaves them alone.", "5m"});
+                  {.help = "How long each control-plane node takes; 0 leaves them alone.",
+                   .fallback = "5m",
+                   .bears_on = "availability"});
     section.field("offline", upgrade.offline, {"Every server is stopped meanwhile, and none can start.", "false"});
     if (section.sound() && upgrade.surge + upgrade.unavailable == 0)
       section.reject("surge", "and unavailable are both 0, so no node could be replaced");
-    for (const size_t pool : upgrade.pools) pools_[pool].surge = std::max(pools_[pool].surge, upgrade.surge);
-    choose(upgrade, "a rolling upgrade" + place_of(upgrade.pools));
+    choose(upgrade, "a rolling upgrade" + place_of(upgrade.pools),
+           {.blocks_starts = upgrade.offline || targets_.cluster.control_plane.count == 1,
+            .takes_control_plane_nodes = upgrade.control_plane_time.value > 0});
     takes_its_own_time();
   }
 
@@ -208,49 +196,49 @@ class EventReader {
     if (!section.sound()) return;
     if (!resize.min && !resize.max) section.reject("", "needs min, max or both");
     if (resize.max && resize.max < resize.min) section.reject("max", "is below min");
-    PoolConfig& pool = pools_[resize.pool];
-    pool.most = std::max({pool.most, resize.min.value_or(0), resize.max.value_or(0)});
-    pool.resized = true;
-    choose(resize, fmt::format("pool {} gets{}{}", pool.name, resize.min ? fmt::format(" min {}", *resize.min) : "",
-                               resize.max ? fmt::format(" max {}", *resize.max) : ""));
+    choose(
+        resize,
+        fmt::format("pool {} gets{}{}", pools_[resize.pool].name, resize.min ? fmt::format(" min {}", *resize.min) : "",
+                    resize.max ? fmt::format(" max {}", *resize.max) : ""),
+        {});
   }
 
   void backup(Section& section) {
     action::Backup backup;
-    section.field("data", backup.data, {"What is read from the file server, at cluster.volumes.shared_throughput."});
+    section.field("data", backup.data,
+                  {.help = "What is read from the file server, at cluster.volumes.shared_throughput.",
+                   .bears_on = "availability"});
     section.field("offline", backup.offline, {"Every server is stopped meanwhile, and none can start.", "false"});
-    choose(backup, "a backup of " + show_value(backup.data.value, Unit::bytes));
+    choose(backup, "a backup of " + show_value(backup.data.value, Unit::bytes), {.blocks_starts = backup.offline});
     takes_its_own_time();
   }
 
   void load(Section& section) {
-    const auto loads = loads_of(scenario_);
-    Names keys;
-    for (const auto& entry : loads) keys.push_back(entry.first);
+    const Names& keys = targets_.loads;
     const auto index = section.reference(
         "of", keys, {"users.NAME, users.NAME.usage.cpu, deployments.NAME, batch.NAME.jobs.NAME or pipelines.NAME."},
         true);
     double times = 1;
     section.field("times", times, {.help = "The factor; 0 stops it.", .most = 1000});
     if (!index) return;
-    loads[*index].second->push_back({event_.at, event_.length, times});
-    choose(action::ChangeLoad{}, fmt::format("{} is multiplied by {:g}", keys[*index], times));
+    choose(action::ChangeLoad{index, times}, fmt::format("{} is multiplied by {:g}", keys[*index], times),
+           {.stays = true});
   }
 
   Section& section_;
   EventConfig& event_;
-  Scenario& scenario_;
-  std::vector<PoolConfig>& pools_;
+  const EventTargets& targets_;
+  const std::vector<PoolConfig>& pools_;
   Names actions_;
 };
 
 }  // namespace
 
-void declare_events(Section& root, Scenario& scenario) {
-  root.collection("events", "Failures, maintenance and changes of load, by name.", scenario.events,
-                  [&](Section& section, EventConfig& event) { EventReader(section, event, scenario).read(); });
+void declare(Section& root, std::vector<EventConfig>& events, const EventTargets& targets) {
+  root.collection("events", "Failures, maintenance and changes of load, by name.", events,
+                  [&](Section& section, EventConfig& event) { EventReader(section, event, targets).read(); });
   const auto has = [&]<class Action>(const Action& /*kind*/) {
-    return std::ranges::any_of(scenario.events,
+    return std::ranges::any_of(events,
                                [](const EventConfig& event) { return std::holds_alternative<Action>(event.action); });
   };
   if (root.sound() && has(action::Resume{}) && !has(action::Suspend{}))

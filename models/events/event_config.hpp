@@ -2,11 +2,10 @@
 
 #include <variant>
 
-#include "parameters/section.hpp"
+#include "models/load/surge.hpp"
+#include "models/platform/services.hpp"
 
 namespace models {
-
-struct Scenario;
 
 namespace action {
 
@@ -28,7 +27,7 @@ struct LoseControlPlane {
 };
 struct Restart {
   size_t service = 0;
-  int replicas = 0;
+  std::optional<int> replicas;  // all if absent
 };
 struct RegistryOutage {};
 struct CapacityOutage {
@@ -53,9 +52,19 @@ struct Backup {
   sim::Bytes data;
   bool offline = false;
 };
-struct ChangeLoad {};  // the load itself holds the Surge
+struct ChangeLoad {
+  std::optional<size_t> load;  // in EventTargets::loads; none changes nothing
+  double times = 1;
+};
 
 }  // namespace action
+
+// What the rest of the program must know of an event, whatever its action.
+struct EventTraits {
+  bool stays = false;          // without `for` it never ends, so the run does not wait for that
+  bool blocks_starts = false;  // they fail or stall while it lasts, however large the cluster
+  bool takes_control_plane_nodes = false;
+};
 
 struct EventConfig {
   using Action = std::variant<action::ChangeLoad, action::LoseNodes, action::Reclaim, action::LoseZone,
@@ -67,8 +76,16 @@ struct EventConfig {
   Moment at;
   sim::Duration length = sim::Duration::infinite();
   Action action;
+  EventTraits traits;
 };
-// After all else, since events refer to the rest and tell pools and loads what is coming.
-void declare_events(Section& root, Scenario& scenario);
+// What events may refer to.
+struct EventTargets {
+  const ClusterConfig& cluster;
+  const std::vector<ServiceConfig>& services;
+  Names loads;
+  sim::Duration week_time;
+  std::optional<sim::Duration> duration;
+};
+void declare(Section& root, std::vector<EventConfig>& events, const EventTargets& targets);
 
 }  // namespace models

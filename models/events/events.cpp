@@ -7,11 +7,18 @@
 namespace models {
 namespace {
 
-// Without `for`, these never end, so the run does not wait for that.
-template <class Action>
-constexpr bool stays = std::is_same_v<Action, action::ChangeLoad> || std::is_same_v<Action, action::LoseZone> ||
-                       std::is_same_v<Action, action::LoseControlPlane> ||
-                       std::is_same_v<Action, action::RegistryOutage> || std::is_same_v<Action, action::CapacityOutage>;
+// Something is in force while the work lasts: `change` is called with 1 before it and with -1 after. A destructor
+// would also make that second call when the run is torn down, and so launch nodes after its end.
+sim::Task<> during(sim::Task<> work, std::function<void(int)> change) {
+  change(1);
+  co_await work;
+  change(-1);
+}
+
+sim::Task<> during(sim::Duration length, std::function<void(int)> change) {
+  const auto wait = [](sim::Duration time) -> sim::Task<> { co_await sim::sleep(time); };
+  return during(wait(length), std::move(change));
+}
 
 }  // namespace
 
@@ -32,8 +39,7 @@ sim::Task<> Events::all_happened() {
 sim::Task<> Events::follow(size_t index, Calendar calendar, sim::Seed seed) {
   constexpr sim::Duration longest_work = sim::days(7);  // another event may block this one for good
   const EventConfig& event = events_[index];
-  const bool endless =
-      !event.length.is_finite() && std::visit([]<class A>(const A&) { return stays<A>; }, event.action);
+  const bool endless = !event.length.is_finite() && event.traits.stays;
   bool ended = false;
   for (const sim::Time date : event.at.dates(calendar.week_time, {}, calendar.until + tick)) {
     if (date < sim::now()) continue;  // the last occasion is still going on
@@ -111,51 +117,47 @@ sim::Task<> Events::perform(const action::LoseZone& lose, Occasion occasion) {
   Nodes& nodes = cluster_.nodes;
   const size_t zones = cluster_.config.zones.size();
   const auto members = static_cast<int>((cluster_.config.control_plane.count + zones - 1 - lose.zone) / zones);
-  cluster_.control_plane.lose(members);
-  nodes.count_zone_outage(lose.zone, 1);
-  for (const size_t pool : all_pools()) {
-    for (Node* node : nodes.in_pool(pool)) {
-      if (node->zone == lose.zone) nodes.fail(*node, occasion.length);
+  return during(occasion.length, [=, this, &nodes](int change) {
+    cluster_.control_plane.lose(change * members);
+    nodes.count_zone_outage(lose.zone, change);
+    for (const size_t pool : all_pools()) {
+      for (Node* node : nodes.in_pool(pool)) {
+        if (change > 0 && node->zone == lose.zone) nodes.fail(*node, occasion.length);
+      }
     }
-  }
-  co_await sim::sleep(occasion.length);
-  nodes.count_zone_outage(lose.zone, -1);
-  cluster_.control_plane.lose(-members);
+  });
 }
 
 sim::Task<> Events::perform(const action::LoseControlPlane& lose, Occasion occasion) {
-  cluster_.control_plane.lose(lose.count);
-  co_await sim::sleep(occasion.length);
-  cluster_.control_plane.lose(-lose.count);
+  return during(occasion.length, [&](int change) { cluster_.control_plane.lose(change * lose.count); });
 }
 
 sim::Task<> Events::perform(const action::Restart& restart, Occasion occasion) {
   const sim::RandomDuration& startup = platform_.config.services.services[restart.service].startup;
   const sim::Duration length = occasion.length.is_finite() ? occasion.length : startup.sample(occasion.seed);
-  for (int replica = 0; replica < restart.replicas; ++replica) platform_.count_outage(restart.service, replica, 1);
-  co_await sim::sleep(length);
-  for (int replica = 0; replica < restart.replicas; ++replica) platform_.count_outage(restart.service, replica, -1);
+  return platform_.services[restart.service].restart(restart.replicas.value_or(INT32_MAX), length);
 }
 
 sim::Task<> Events::perform(const action::RegistryOutage& /*outage*/, Occasion occasion) {
-  ++cluster_.registry.outages;
-  co_await sim::sleep(occasion.length);
-  --cluster_.registry.outages;
+  return during(occasion.length, [&](int change) { cluster_.registry.outages += change; });
 }
 
 sim::Task<> Events::perform(const action::CapacityOutage& outage, Occasion occasion) {
-  for (const size_t pool : outage.pools) cluster_.nodes.count_outage(pool, 1);
-  co_await sim::sleep(occasion.length);
-  for (const size_t pool : outage.pools) cluster_.nodes.count_outage(pool, -1);
+  return during(occasion.length, [&](int change) {
+    for (const size_t pool : outage.pools) cluster_.nodes.count_outage(pool, change);
+  });
 }
 
 sim::Task<> Events::perform(const action::Upgrade& upgrade, Occasion /*occasion*/) {
-  platform_.count_maintenance(1);
-  if (upgrade.offline) platform_.count_closure(1);
-  co_await roll(upgrade, cluster_);
-  while (!platform_.services_are_up()) co_await sim::sleep(tick);
-  if (upgrade.offline) platform_.count_closure(-1);
-  platform_.count_maintenance(-1);
+  return during(then_services_up(roll(upgrade, cluster_)), [&](int change) {
+    platform_.count_maintenance(change);
+    if (upgrade.offline) platform_.count_closure(change);
+  });
+}
+
+sim::Task<> Events::then_services_up(sim::Task<> work) {
+  co_await work;
+  while (!platform_.services.all_up()) co_await sim::sleep(tick);
 }
 
 sim::Task<> Events::perform(const action::Resize& resize, Occasion occasion) {
@@ -190,8 +192,8 @@ sim::Task<> Events::perform(const action::Suspend& /*suspend*/, Occasion occasio
 sim::Task<> Events::perform(const action::Resume& /*resume*/, Occasion /*occasion*/) {
   if (!std::exchange(suspended_, false)) co_return;
   for (const size_t pool : all_pools()) cluster_.nodes.count_suspension(pool, -1);
-  co_await settle(all_pools());
-  while (!platform_.services_are_up()) co_await sim::sleep(tick);
+  sim::Task<> back = then_services_up(settle(all_pools()));
+  co_await back;
   platform_.count_closure(-1);
   platform_.count_maintenance(-1);
 }

@@ -40,6 +40,7 @@ class Events {
 
   std::vector<Node*> choose(const action::Victims& victims, sim::Seed seed);
   sim::Task<> settle(std::vector<size_t> pools);
+  sim::Task<> then_services_up(sim::Task<> work);
   std::vector<size_t> all_pools() const;
 
   const std::vector<EventConfig>& events_;

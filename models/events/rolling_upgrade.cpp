@@ -3,19 +3,6 @@
 namespace models {
 namespace {
 
-// A machine, as against its place, which another may take.
-struct Instance {
-  explicit Instance(Node& of) : node(&of), serial(of.serial) {}
-  bool exists() const { return node->exists() && node->serial == serial; }
-
-  Node* node;
-  uint64_t serial;
-};
-
-sim::Task<> until_booted(Instance machine) {
-  while (machine.exists() && machine.node->state == Node::State::booting) co_await sim::sleep(tick);
-}
-
 sim::Task<> retire(Instance old, sim::Duration grace, Nodes& nodes) {
   const auto in_use = [](const PodRef& pod) { return pod->spec->role == Role::notebook; };
   if (old.exists()) nodes.cordon(*old.node);

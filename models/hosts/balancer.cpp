@@ -23,27 +23,32 @@ void declare(Section& section, BalancerConfig& config) {
 }
 
 Balancer::Balancer(const BalancerConfig& config, Cluster& cluster, sim::Seed seed)
-    : HostLauncher(cluster), config_(config), names_(seed.stream().below(UINT32_MAX)) {
+    : cluster_(cluster), config_(config), names_(seed.stream().below(UINT32_MAX)) {
   if (config.method == Balancing::system_load) sim::spawn(watch_load());
 }
 
 void Balancer::add(const PodRef& pod) {
   std::vector<Node*> nodes;
-  std::ranges::copy_if(cluster().nodes.ready(), std::back_inserter(nodes), [&](const Node* node) {
+  std::ranges::copy_if(cluster_.nodes.ready(), std::back_inserter(nodes), [&](const Node* node) {
     return pod->spec->allowed_pools[node->pool] && pod->spec->requests.fits_in(node->free);
   });
-  if (nodes.empty()) return passed_over(pod);
+  if (nodes.empty()) {
+    cluster_.report_unschedulable(pod);
+    return;
+  }
   // A server that comes back takes its old place, and so its old users.
   std::ranges::sort(nodes, {}, [](const Node* node) { return std::pair(node->pool, node->serial); });
   std::vector<ServerLoad> servers;
   servers.reserve(nodes.size());
   for (const Node* node : nodes)
-    servers.push_back({node->pods.size(), loads_[node].value, cluster().config.pools[node->pool].machine.cpu.value});
-  start_on(*nodes[balance(config_.method, servers, pod->user ^ names_)], pod);
+    servers.push_back({node->pods.size(), loads_[node].value, cluster_.config.pools[node->pool].machine.cpu.value});
+  cluster_.start_on(*nodes[balance(config_.method, servers, pod->user ^ names_)], pod);
 }
 
 void Balancer::room_appeared() {
-  for (const PodRef& pod : waiting()) add(pod);
+  for (const PodRef& pod : cluster_.unschedulable()) {
+    if (&cluster_.placer_of(*pod->spec) == this) add(pod);
+  }
 }
 
 sim::Task<> Balancer::watch_load() {

@@ -2,14 +2,19 @@
 
 #include <map>
 
-#include "models/hosts/host_launcher.hpp"
+#include "models/cluster/cluster.hpp"
+#include "models/hosts/balancer_rules.hpp"
 
 namespace models {
 
+struct BalancerConfig {
+  Balancing method{};
+  sim::Duration load_window;
+};
 void declare(Section& section, BalancerConfig& config);
 
 // Plain servers. A session starts at once on the one that the method picks, however full that is, and never moves.
-class Balancer : public HostLauncher {
+class Balancer : public Placer {
  public:
   Balancer(const BalancerConfig& config, Cluster& cluster, sim::Seed seed);
 
@@ -19,6 +24,7 @@ class Balancer : public HostLauncher {
  private:
   sim::Task<> watch_load();
 
+  Cluster& cluster_;
   const BalancerConfig& config_;
   uint64_t names_;  // users' names are not known, so each replication hashes others
   std::map<const Node*, LoadAverage> loads_;

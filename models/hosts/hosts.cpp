@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "models/hosts/balancer.hpp"
-#include "models/hosts/slurm.hpp"
-
 namespace models {
 namespace {
 
@@ -26,8 +23,7 @@ const Names& manager_names() {
   return names;
 }
 
-void declare_hosts(Section& section, ClusterConfig& cluster) {
-  HostsConfig& config = cluster.hosts;
+void declare(Section& section, HostsConfig& config, ClusterConfig& cluster) {
   section.choice("manager", config.manager, manager_names(),
                  {"Who decides where a session runs. Under a balancer, requests reserve nothing.", "kubernetes"});
   // The defaults of a manager that is not in use would count among the run's inputs.
@@ -40,15 +36,20 @@ void declare_hosts(Section& section, ClusterConfig& cluster) {
        [&](Section& inner) { declare(inner, config.balancer); });
   part("slurm", Manager::slurm, "With manager: slurm, the scheduler's settings. Each session is a job on one node.",
        [&](Section& inner) { declare(inner, config.slurm, cluster.pools); });
+  const bool balanced = config.manager == Manager::balancer;
+  cluster.placer = {.kubernetes = config.manager == Manager::kubernetes,
+                    .reserves = !balanced,
+                    .whole_cpus = config.manager == Manager::slurm,
+                    .single_node = balanced && config.balancer.method == Balancing::none};
   if (!section.sound()) return;
   if (config.manager != Manager::kubernetes && cluster.control_plane.count > 0) {
     section.reject("control_plane", fmt::format("is part of Kubernetes, and the manager is {}; set its count to 0",
                                                 manager_names()[static_cast<size_t>(config.manager)]));
   }
-  if (config.is_single_server()) check_single_server(section, cluster.pools);
+  if (cluster.placer.single_node) check_single_server(section, cluster.pools);
 }
 
-std::unique_ptr<Launcher> make_launcher(const HostsConfig& config, Cluster& cluster, sim::Seed seed) {
+std::unique_ptr<Placer> make_placer(const HostsConfig& config, Cluster& cluster, sim::Seed seed) {
   if (config.manager == Manager::balancer) return std::make_unique<Balancer>(config.balancer, cluster, seed);
   if (config.manager == Manager::slurm) return std::make_unique<SlurmController>(config.slurm, cluster, seed);
   return nullptr;

@@ -46,15 +46,9 @@ void declare(Section& section, SlurmConfig& config, const std::vector<PoolConfig
   section.field("bf_max_job_test", config.backfill.max_job_test, spec("Jobs that it looks at.", "500"));
 }
 
-Resources allocation_of(const PodSpec& spec) {
-  Resources allocation = spec.requests;
-  allocation[Resource::cpu] = 1000 * std::max<int64_t>((allocation[Resource::cpu] + 999) / 1000, 1);
-  return allocation;
-}
-
-std::optional<slurm::Job> job_of(const PodSpec& spec, const ClusterConfig& cluster) {
-  const std::vector<slurm::Partition>& partitions = cluster.hosts.slurm.partitions;
-  const Resources needs = allocation_of(spec);
+std::optional<slurm::Job> job_of(const PodSpec& spec, const SlurmConfig& config, const ClusterConfig& cluster) {
+  const std::vector<slurm::Partition>& partitions = config.partitions;
+  const Resources& needs = spec.requests;
   std::vector<bool> pools = spec.allowed_pools;
   for (size_t i = 0; i < pools.size(); ++i) pools[i] = pools[i] && needs.fits_in(cluster.pools[i].room());
   const sim::Duration asked = spec.time_limit.value_or(sim::Duration::infinite());
@@ -64,15 +58,18 @@ std::optional<slurm::Job> job_of(const PodSpec& spec, const ClusterConfig& clust
 }
 
 SlurmController::SlurmController(const SlurmConfig& config, Cluster& cluster, sim::Seed seed)
-    : HostLauncher(cluster), config_(config), tick_phase_(seed.stream().uniform()) {
+    : cluster_(cluster), config_(config), tick_phase_(seed.stream().uniform()) {
   if (config.interval.is_finite()) sim::spawn(repeat(Pass::full, config.interval, (seed / "main").stream().uniform()));
   if (config.backfill_interval.is_finite())
     sim::spawn(repeat(Pass::backfill, config.backfill_interval, (seed / "backfill").stream().uniform()));
 }
 
 void SlurmController::add(const PodRef& pod) {
-  const auto job = job_of(*pod->spec, cluster().config);
-  if (!job) return passed_over(pod);  // it holds nobody else back
+  const auto job = job_of(*pod->spec, config_, cluster_.config);
+  if (!job) {  // it can never start, so it holds nobody else back
+    cluster_.report_unschedulable(pod);
+    return;
+  }
   const auto rank = [&](const Queued& queued) {
     return std::pair(-config_.partitions[queued.job.partition].tier, -queued.pod->spec->priority);
   };
@@ -112,18 +109,16 @@ slurm::Host SlurmController::host_of(const Node& node) const {
   for (const PodRef& pod : node.pods) {
     const auto job = limits_.find(pod->spec);
     if (job == limits_.end()) continue;  // one of the platform's own, which stays
-    const Resources holds = allocation_of(*pod->spec);
-    host.free -= holds - pod->spec->requests;
-    host.running.push_back({holds, pod->scheduled + job->second});
+    host.running.push_back({pod->spec->requests, pod->scheduled + job->second});
   }
   return host;
 }
 
 void SlurmController::run(Pass pass) {
-  const auto prune = [&] { std::erase_if(queue_, [](const Queued& queued) { return !is_waiting(*queued.pod); }); };
+  const auto prune = [&] { std::erase_if(queue_, [](const Queued& queued) { return !queued.pod->needs_node(); }); };
   prune();
   if (queue_.empty()) return;
-  const std::vector<Node*> nodes = cluster().nodes.ready();
+  const std::vector<Node*> nodes = cluster_.nodes.ready();
   std::vector<slurm::Host> hosts(nodes.size());
   std::ranges::transform(nodes, hosts.begin(), [&](const Node* node) { return host_of(*node); });
   std::vector<slurm::Job> jobs(queue_.size());
@@ -134,17 +129,17 @@ void SlurmController::run(Pass pass) {
                                          pass == Pass::full ? INT32_MAX : config_.queue_depth);
   for (const slurm::Start& start : starts) {
     const auto& [pod, job] = queue_[start.job];
-    start_on(*nodes[start.host], pod);
+    cluster_.start_on(*nodes[start.host], pod);
     limits_[pod->spec] = job.time_limit;
     if (job.time_limit.is_finite()) sim::spawn(enforce_limit(pod, job.time_limit));
   }
   prune();
-  for (const Queued& queued : queue_) passed_over(queued.pod);
+  for (const Queued& queued : queue_) cluster_.report_unschedulable(queued.pod);
 }
 
 sim::Task<> SlurmController::enforce_limit(std::weak_ptr<Pod> pod, sim::Duration limit) {
   co_await sim::sleep(limit);
-  if (const PodRef running = pod.lock()) cluster().delete_pod(running);
+  if (const PodRef running = pod.lock()) cluster_.delete_pod(running);
 }
 
 }  // namespace models

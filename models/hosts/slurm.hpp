@@ -2,19 +2,26 @@
 
 #include <map>
 
-#include "models/hosts/host_launcher.hpp"
+#include "models/cluster/cluster.hpp"
+#include "models/hosts/slurm_rules.hpp"
 
 namespace models {
 
+struct SlurmConfig {
+  std::vector<slurm::Partition> partitions;  // at least one
+  int queue_depth = 0;
+  sim::Duration batch_delay;
+  sim::Duration interval;
+  sim::Duration backfill_interval;
+  slurm::Backfill backfill;
+};
 void declare(Section& section, SlurmConfig& config, const std::vector<PoolConfig>& pools);
 
-// Slurm hands out whole CPUs, and at least one.
-Resources allocation_of(const PodSpec& spec);
 // A pod of this kind as a job. Nothing if it could never start: no partition allows its time and has a node that big.
-std::optional<slurm::Job> job_of(const PodSpec& spec, const ClusterConfig& cluster);
+std::optional<slurm::Job> job_of(const PodSpec& spec, const SlurmConfig& config, const ClusterConfig& cluster);
 
 // slurmctld: when its passes run. What they decide is in slurm_rules.hpp.
-class SlurmController : public HostLauncher {
+class SlurmController : public Placer {
  public:
   SlurmController(const SlurmConfig& config, Cluster& cluster, sim::Seed seed);
 
@@ -35,6 +42,7 @@ class SlurmController : public HostLauncher {
   slurm::Host host_of(const Node& node) const;
   sim::Task<> enforce_limit(std::weak_ptr<Pod> pod, sim::Duration limit);
 
+  Cluster& cluster_;
   const SlurmConfig& config_;
   double tick_phase_;
   std::vector<Queued> queue_;                       // by the partition's tier, then priority, then age

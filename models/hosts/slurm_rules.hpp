@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/cluster/resources.hpp"
+#include "kubernetes/resources.hpp"
 
 // What slurmctld decides, for jobs of one node each under select/cons_tres, as functions of plain values.
 namespace models::slurm {

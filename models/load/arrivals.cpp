@@ -10,14 +10,16 @@
 #include "io/csv.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
+#include "io/match.hpp"
 #include "models/load/timetable.hpp"
 
 namespace models {
 namespace {
 
+using namespace arrival;
 using Arrivals = std::vector<Arrival>;
 
-std::shared_ptr<const void> read_trace(const std::string& path) {
+Arrivals read_trace(const std::string& path) {
   const auto table = io::CsvTable::read(io::read_file(path), path, {"start_s"});
   const auto seconds_in = [&](const io::CsvTable::Row& row, size_t column) {
     const double value = table.number(row, column);
@@ -27,17 +29,17 @@ std::shared_ptr<const void> read_trace(const std::string& path) {
   };
   const size_t start = *table.column("start_s");
   const auto duration = table.column("duration_s");
-  auto rows = std::make_shared<Arrivals>();
+  Arrivals rows;
   for (const auto& row : table.rows()) {
-    rows->push_back({seconds_in(row, start)});
-    if (duration && !row.cells[*duration].empty()) rows->back().session = seconds_in(row, *duration);
+    rows.push_back({seconds_in(row, start)});
+    if (duration && !row.cells[*duration].empty()) rows.back().session = seconds_in(row, *duration);
   }
-  if (rows->empty()) throw io::InputError(path + ": has a header but no rows");
+  if (rows.empty()) throw io::InputError(path + ": has a header but no rows");
   for (const std::string& name : table.header()) {
     if (duration || name.find("uration") == std::string::npos) continue;
     throw io::InputError(fmt::format("{}: rename the column {} to duration_s, in seconds", path, name));
   }
-  sort_by_time(*rows);
+  sort_by_time(rows);
   return rows;
 }
 
@@ -50,9 +52,9 @@ void declare_weights(Section& section, const char* key, size_t count, std::vecto
   });
 }
 
-void add_timetable(const ArrivalConfig& config, uint32_t count, const Calendar& calendar, sim::Seed seed,
+void add_timetable(const Timetable& timetable, uint32_t count, const Calendar& calendar, sim::Seed seed,
                    Arrivals& arrivals) {
-  for (const ArrivalConfig::Class& entry : config.timetable) {
+  for (const Timetable::Class& entry : timetable.classes) {
     for (const sim::Time date : entry.moment.dates(calendar.week_time, {}, calendar.until)) {
       const auto end = std::llround((entry.first + entry.part) * count);
       for (auto user = static_cast<uint32_t>(std::llround(entry.first * count)); user < end; ++user) {
@@ -65,8 +67,7 @@ void add_timetable(const ArrivalConfig& config, uint32_t count, const Calendar& 
 }
 
 // Each user is a Poisson process whose rate changes on the hour.
-void add_daily(const ArrivalConfig::Daily& daily, uint32_t count, const Calendar& calendar, sim::Seed seed,
-               Arrivals& arrivals) {
+void add_daily(const Daily& daily, uint32_t count, const Calendar& calendar, sim::Seed seed, Arrivals& arrivals) {
   const double per_weight =
       daily.visits / std::accumulate(daily.hours.begin(), daily.hours.end(), 0.0) / std::ranges::max(daily.days);
   const double first_hour = std::floor(calendar.week_time / sim::hours(1));
@@ -111,64 +112,79 @@ void sort_by_time(Arrivals& arrivals) {
   if (!std::ranges::is_sorted(arrivals, {}, time)) std::ranges::stable_sort(arrivals, {}, time);
 }
 
-bool ArrivalConfig::repeats() const {
-  return daily || std::ranges::any_of(timetable, [](const Class& entry) { return entry.moment.repeats(); });
-}
-
 void declare(Section& section, ArrivalConfig& config) {
-  section.custom("every", Parameter::Kind::distribution,
-                 {.help = "The gap from each user to the next.", .unit = Unit::seconds}, [&](const io::Node& node) {
-                   config.gaps.shape = parse_shape(node, Unit::seconds);
-                   config.every = config.gaps.mean();
-                 });
-  section.field("poisson", config.poisson, {"Independent arrivals, this far apart on average."});
-  section.field("within", config.within, {"Each at a random time in this window."});
+  section.custom(
+      "every", Parameter::Kind::distribution,
+      {.help = "The gap from each user to the next.", .unit = Unit::seconds, .bears_on = "users.peak_concurrent"},
+      [&](const io::Node& node) { config.pattern = Every{{parse_shape(node, Unit::seconds)}}; });
+  std::optional<sim::Duration> time;
+  if (section.field("poisson", time,
+                    {.help = "Independent arrivals, this far apart on average.", .bears_on = "users.peak_concurrent"}))
+    config.pattern = Poisson{*time};
+  if (section.field("within", time,
+                    {.help = "Each at a random time in this window.", .bears_on = "users.peak_concurrent"}))
+    config.pattern = Within{*time};
   section.table(
       "timetable",
-      {"Classes and their arrival windows, as in {Mon 09:00: 5m, Thu 14:00: {within: 10m, share: 80%}}, or a CSV "
-       "file with the columns day and start and, if known, end, within, students, share and course."},
+      {.help =
+           "Classes and their arrival windows, as in {Mon 09:00: 5m, Thu 14:00: {within: 10m, share: 80%}}, or a CSV "
+           "file with the columns day and start and, if known, end, within, students, share and course.",
+       .bears_on = "users.peak_concurrent"},
       [&](std::string_view text, const std::string& path) { return read_timetable(text, path, config.caveats); },
-      [&](const io::Node& classes) { parse_timetable(classes, config); });
-  if (section.has("daily") || section.describing()) config.daily = ArrivalConfig::Daily{};
-  section.section("daily", "Users come independently, following a curve over the day and the week.",
-                  [&](Section& curve) {
-                    if (!config.daily) return;
-                    curve.field("visits", config.daily->visits,
-                                {.help = "Visits by each user on the busiest day.", .most = 100, .positive = true});
-                    declare_weights(curve, "hours", 24, config.daily->hours,
-                                    {"Weights of the hours from 00:00.",
-                                     "[3, 2, 1, 1, 1, 1, 1, 2, 4, 7, 9, 9, 8, 9, 10, 10, 9, 8, 7, 7, 7, 7, 6, 5]"});
-                    declare_weights(curve, "days", 7, config.daily->days,
-                                    {"Weights of the days from Monday.", "[1, 1, 1, 1, 1, 1, 1]"});
-                  });
-  config.trace = std::static_pointer_cast<const Arrivals>(
-      section.file("trace", {"A CSV file with a row for each user: start_s and, if known, duration_s."}, read_trace));
+      [&](const io::Node& classes) { config.pattern = parse_timetable(classes); });
+  section.section(
+      "daily", "Users come independently, following a curve over the day and the week.", [&](Section& curve) {
+        if (!section.has("daily") && !section.describing()) return;
+        Daily& daily = config.pattern.emplace<Daily>();
+        curve.field("visits", daily.visits,
+                    {.help = "Visits by each user on the busiest day.",
+                     .most = 100,
+                     .positive = true,
+                     .bears_on = "users.peak_concurrent"});
+        declare_weights(curve, "hours", 24, daily.hours,
+                        {"Weights of the hours from 00:00.",
+                         "[3, 2, 1, 1, 1, 1, 1, 2, 4, 7, 9, 9, 8, 9, 10, 10, 9, 8, 7, 7, 7, 7, 6, 5]"});
+        declare_weights(curve, "days", 7, daily.days, {"Weights of the days from Monday.", "[1, 1, 1, 1, 1, 1, 1]"});
+      });
+  if (const auto rows = section.file("trace",
+                                     {.help = "A CSV file with a row for each user: start_s and, if known, duration_s.",
+                                      .bears_on = "users.peak_concurrent"},
+                                     read_trace))
+    config.pattern = Trace{rows};
 }
 
 Arrivals draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Calendar& calendar,
                        sim::Seed seed) {
   Arrivals arrivals;
   const auto users = static_cast<uint32_t>(count);
-  if (config.daily) {
-    add_daily(*config.daily, users, calendar, seed, arrivals);
-  } else if (!config.timetable.empty()) {
-    add_timetable(config, users, calendar, seed, arrivals);
-  } else {
-    sim::Time latest;
+  const auto each_user = [&](const auto& arrival_of) {
     for (uint32_t user = 0; user < users; ++user) {
-      Arrival arrival = config.trace
-                            ? (*config.trace)[(2 * size_t{user} + 1) * config.trace->size() / (2 * size_t{users})]
-                            : Arrival{};
-      if (config.every && config.gaps.shape.kind == sim::Shape::Kind::constant) {
-        arrival.at = *config.every * user;
-      } else if (config.every) {
-        arrival.at = std::exchange(latest, latest + config.gaps.sample(seed / user));
-      }
-      if (config.within) arrival.at = *config.within * (seed / user).stream().uniform();
-      if (config.poisson) arrival.at = latest -= *config.poisson * std::log((seed / user).stream().uniform());
+      const Arrival arrival = arrival_of(user);
       arrivals.push_back({start + arrival.at, user, arrival.session});
     }
-  }
+  };
+  const auto uniform = [&](uint32_t user) { return (seed / user).stream().uniform(); };
+  sim::Time latest;
+  io::match(
+      config.pattern, [&](Together) { each_user([](uint32_t /*user*/) { return Arrival{}; }); },
+      [&](const Every& every) {
+        const bool steady = every.gap.shape.kind == sim::Shape::Kind::constant;
+        each_user([&](uint32_t user) {
+          return Arrival{steady ? every.gap.mean() * user
+                                : std::exchange(latest, latest + every.gap.sample(seed / user))};
+        });
+      },
+      [&](Poisson poisson) {
+        each_user([&](uint32_t user) { return Arrival{latest -= poisson.gap * std::log(uniform(user))}; });
+      },
+      [&](Within within) { each_user([&](uint32_t user) { return Arrival{within.window * uniform(user)}; }); },
+      [&](const Timetable& timetable) { add_timetable(timetable, users, calendar, seed, arrivals); },
+      [&](const Daily& daily) { add_daily(daily, users, calendar, seed, arrivals); },
+      [&](const Trace& trace) {
+        each_user([&](uint32_t user) {
+          return (*trace.rows)[(2 * size_t{user} + 1) * trace.rows->size() / (2 * size_t{users})];
+        });
+      });
   std::erase_if(arrivals, [&](const Arrival& arrival) { return arrival.at < start; });
   sort_by_time(arrivals);
   if (!config.surges.empty()) apply_surges(LoadFactor(config.surges, calendar), users, seed / "surges", arrivals);

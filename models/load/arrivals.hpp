@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 
 #include "models/load/surge.hpp"
 #include "parameters/section.hpp"
@@ -15,7 +16,20 @@ struct Arrival {
 
 void sort_by_time(std::vector<Arrival>& arrivals);
 
-struct ArrivalConfig {
+// The patterns in which users, jobs or pipeline runs come.
+namespace arrival {
+
+struct Together {};
+struct Every {
+  sim::RandomDuration gap;
+};
+struct Poisson {
+  sim::Duration gap;
+};
+struct Within {
+  sim::Duration window;
+};
+struct Timetable {
   struct Class {
     Moment moment;
     sim::Duration within;
@@ -25,27 +39,54 @@ struct ArrivalConfig {
     double part = 1;
     std::optional<sim::Duration> session;
   };
-  struct Daily {
-    double visits = 0;
-    std::vector<double> hours;
-    std::vector<double> days;
-  };
+  std::vector<Class> classes;
+  int enrolled = 0;  // the sum of its courses, if it gives their sizes
+  io::Node written;
+};
+struct Daily {
+  double visits = 0;
+  std::vector<double> hours;
+  std::vector<double> days;
+};
+struct Trace {
+  std::shared_ptr<const std::vector<Arrival>> rows;
+};
 
-  // One of these is set.
-  std::optional<sim::Duration> every;
-  std::optional<sim::Duration> poisson;
-  std::optional<sim::Duration> within;
-  std::vector<Class> timetable;
-  std::optional<Daily> daily;
-  std::shared_ptr<const std::vector<Arrival>> trace;
+}  // namespace arrival
 
-  sim::RandomDuration gaps;     // of which `every` is the mean
-  std::optional<int> enrolled;  // the sum of a timetable's courses, if it gives their sizes
+// A stretch of time in which many come.
+struct Rush {
+  sim::Time from;
+  sim::Duration window;
+  double arrivals = 0;
+};
+
+struct ArrivalConfig {
+  std::variant<arrival::Together, arrival::Every, arrival::Poisson, arrival::Within, arrival::Timetable, arrival::Daily,
+               arrival::Trace>
+      pattern;
   Names caveats;
   std::vector<Surge> surges;
 
+  // Null if it is another pattern.
+  template <class Pattern>
+  const Pattern* as() const {
+    return std::get_if<Pattern>(&pattern);
+  }
   // Whether the same users come again and again, until the run's duration is over.
   bool repeats() const;
+  // How often each comes in a run of this length, at most.
+  double visits_each(sim::Duration length) const;
+  // From the start until the last of `count` has come. Nothing for a timetable or a daily curve.
+  std::optional<sim::Duration> window(int count) const;
+  // Those of a run, counted from `start` unless a timetable dates them. A daily curve has none.
+  std::vector<Rush> rushes(int count, sim::Time start, const Calendar& calendar) const;
+  // The largest of them, or a daily curve's busiest hour, without its date.
+  Rush busiest(int count) const;
+  // Whether it sets the gap between arrivals, so that more users take longer to come.
+  bool is_a_rate() const { return as<arrival::Every>() != nullptr || as<arrival::Poisson>() != nullptr; }
+  // The section with every gap and window times `factor`; null if all come together. Nothing for a trace or a curve.
+  std::optional<io::Node> scaled(double factor) const;
 };
 void declare(Section& section, ArrivalConfig& config);
 

@@ -13,19 +13,19 @@
 namespace models {
 namespace {
 
-std::shared_ptr<const void> read_curve(const std::string& path) {
+Curve read_curve(const std::string& path) {
   const auto table = io::CsvTable::read(io::read_file(path), path, {"time_s", "value"});
   const size_t time = *table.column("time_s");
   const size_t value = *table.column("value");
-  auto curve = std::make_shared<Curve>();
+  Curve curve;
   for (const auto& row : table.rows()) {
     const Curve::Point point{{table.number(row, time)}, table.number(row, value)};
     if (point.from.value < 0 || point.from > sim::days(366))
       table.fail(row, time, "must be seconds since the start of the run, not Unix time");
     if (point.value < 0 || point.value > 1e14) table.fail(row, value, "must be from 0 to 1e14");
-    curve->points.push_back(point);
+    curve.points.push_back(point);
   }
-  if (curve->empty()) throw io::InputError(path + ": has no rows; add one for each change of the value");
+  if (curve.empty()) throw io::InputError(path + ": has no rows; add one for each change of the value");
   return curve;
 }
 
@@ -43,7 +43,7 @@ void declare(Section& section, Curve& curve) {
                  });
   if (const auto read =
           section.file("trace", {"The same as a CSV file with the columns time_s and value."}, read_curve))
-    curve = *std::static_pointer_cast<const Curve>(read);
+    curve = *read;
   if (section.has("curve") && section.has("trace")) section.reject("trace", "is given beside curve; remove one");
   std::ranges::stable_sort(curve.points, {}, [](const Curve::Point& point) { return point.from.value; });
 }

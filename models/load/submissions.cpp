@@ -9,17 +9,16 @@ void declare(Section& section, Submissions& submissions, Path path) {
                 {.help = "How many; with a timetable or a daily curve, how many people submit them. A trace is "
                          "thinned or repeated to it.",
                  .most = 1e6});
-  submissions.together = !section.has("arrival");
   const char* help = "When they are submitted, as for users; all together if absent.";
-  const auto arrival = [&](Section& inner) { declare(inner, submissions.arrival); };
-  if (submissions.together) {
-    section.section("arrival", help, arrival);
+  const auto pattern = [&](Section& inner) { declare(inner, submissions.arrival); };
+  if (!section.has("arrival")) {
+    section.section("arrival", help, pattern);
   } else {
-    section.alternatives("arrival", help, arrival);
+    section.alternatives("arrival", help, pattern);
   }
-  const auto& trace = submissions.arrival.trace;
-  submissions.count = count.value_or(trace ? static_cast<int>(trace->size()) : 0);
-  if (!section.has("count") && !trace && section.sound())
+  const auto* trace = submissions.arrival.as<arrival::Trace>();
+  submissions.count = count.value_or(trace != nullptr ? static_cast<int>(trace->rows->size()) : 0);
+  if (!section.has("count") && trace == nullptr && section.sound())
     section.reject("count", "is missing. How many are submitted?");
   section.field("start", submissions.start, {"How long into the run they begin to come.", "0s"});
 }

@@ -9,7 +9,6 @@ struct Submissions {
   Path path;  // of its section in the scenario
   int count = 0;
   ArrivalConfig arrival;
-  bool together = false;  // it has no arrival pattern
   sim::Time start;
   size_t pods_each = 1;
 

@@ -18,10 +18,10 @@ constexpr size_t most_classes = 10000;
 constexpr double most_students = 1e6;
 constexpr const char* usual_window = "5m";
 
-ArrivalConfig::Class parse_class(const io::Node& node) {
+arrival::Timetable::Class parse_class(const io::Node& node) {
   for (const io::Node& part : node.children)
     index_of(part.key, {"at", "within", "share", "session", "students", "course"});
-  ArrivalConfig::Class result{Moment::parse(node["at"].is_null() ? node.key : node["at"].text)};
+  arrival::Timetable::Class result{Moment::parse(node["at"].is_null() ? node.key : node["at"].text)};
   result.within = {parse_value(node.is_map() ? node["within"].text : node.text, Unit::seconds)};
   if (node.find("share") != nullptr) result.share = parse_value(node["share"].text, Unit::share);
   if (node.find("session") != nullptr) result.session = sim::seconds(parse_value(node["session"].text, Unit::seconds));
@@ -149,7 +149,7 @@ class Sheet {
 
 }  // namespace
 
-void parse_timetable(const io::Node& classes, ArrivalConfig& config) {
+arrival::Timetable parse_timetable(const io::Node& classes) {
   if (classes.children.empty()) throw ValueError("is empty; add a class such as Mon 09:00: 5m");
   if (classes.children.size() > most_classes) throw ValueError("has more than the limit of 10,000 classes");
   const auto students_of = [](const io::Node& entry) {
@@ -162,8 +162,10 @@ void parse_timetable(const io::Node& classes, ArrivalConfig& config) {
   const auto course_of = [](const io::Node& entry) {
     return std::pair(entry["course"].text, entry["course"].is_null() ? entry.key : "");
   };
-  for (const io::Node& entry : classes.children) config.timetable.push_back(parse_class(entry));
-  if (std::ranges::all_of(classes.children, [](const io::Node& entry) { return entry["students"].is_null(); })) return;
+  arrival::Timetable timetable{.written = classes};
+  for (const io::Node& entry : classes.children) timetable.classes.push_back(parse_class(entry));
+  if (std::ranges::all_of(classes.children, [](const io::Node& entry) { return entry["students"].is_null(); }))
+    return timetable;
 
   // Each course has its own students, as many as its largest class.
   struct Course {
@@ -181,13 +183,14 @@ void parse_timetable(const io::Node& classes, ArrivalConfig& config) {
     if (!course.first) course.first = std::exchange(total, total + course.size);
   }
   if (total < 1 || total > most_students) throw ValueError("needs from one to a million students in all");
-  config.enrolled = static_cast<int>(total);
+  timetable.enrolled = static_cast<int>(total);
   for (size_t i = 0; i < classes.children.size(); ++i) {
-    ArrivalConfig::Class& entry = config.timetable[i];
+    arrival::Timetable::Class& entry = timetable.classes[i];
     entry.first = *courses[course_of(classes.children[i])].first / total;
     entry.part = students_of(classes.children[i]) / total;
     entry.share *= entry.part;
   }
+  return timetable;
 }
 
 io::Node read_timetable(std::string_view text, const std::string& name, Names& caveats) {

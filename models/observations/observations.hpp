@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/observations/workload_observations.hpp"
 #include "sim/units.hpp"
 
 namespace models {
@@ -133,7 +134,8 @@ struct Sample {
   ApiCounts api;
   std::vector<sim::Duration> control_plane_cpu;  // by node
   std::vector<sim::Duration> service_cpu;        // by service, over its replicas
-  std::vector<Controller> controllers;           // the platform's in order, then the StatefulSet controller
+  std::vector<int> service_replicas;
+  std::vector<Controller> controllers;  // the platform's in order, then the StatefulSet controller
   sim::Duration scheduler_throttled;
   double status_polls = 0;
   double failed_starts = 0;
@@ -160,13 +162,14 @@ struct Census {
   double worst_slowdown = 1;
 };
 
-class WorkloadObserver;
-
 class Observer {
  public:
   virtual ~Observer() = default;
-  // Who hears of Deployments, batch pools and pipelines, if anyone.
-  virtual WorkloadObserver* workloads() { return nullptr; }
+  // Who hears of Deployments, batch pools and pipelines.
+  virtual WorkloadObserver& workloads() {
+    static WorkloadObserver nobody;
+    return nobody;
+  }
   virtual void on(const Visit& /*visit*/) {}
   virtual void on(ServersRunning /*servers*/) {}
   virtual void on(Mishap /*mishap*/) {}

@@ -1,7 +1,7 @@
 #pragma once
 
 // What Deployments, batch pools and pipelines tell recorders.
-// A `set` of replicas is an index over the Deployments and then the batch pools.
+// A `set` of replicas is an index into Scenario::replica_sets().
 
 #include <array>
 #include <optional>

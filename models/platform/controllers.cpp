@@ -7,9 +7,12 @@ void declare(Section& section, ControllerConfig& config, const ServicesConfig& s
   section.field(
       "workers", config.workers,
       {.help = "Notebooks reconciled at once.", .fallback = "1", .source = runtime, .most = 1000, .positive = true});
-  declare(section, config.client, "20", "30", runtime);
+  declare(section, config.client, "20", "30", runtime, "wait.controller");
   section.field("lag", config.lag,
-                {.help = "Before it acts on a start; holds no worker.", .fallback = "0s", .fit = true});
+                {.help = "Before it acts on a start; holds no worker.",
+                 .fallback = "0s",
+                 .fit = true,
+                 .bears_on = "wait.controller"});
   services.declare_calls(section, "on_start", config.on_start, "Its calls at every start.");
   services.declare_calls(section, "on_first_start", config.on_first_start, "And before those, for a new user.");
   section.field("first_start_hold", config.first_start_hold, {"How long a new user then holds the worker.", "0s"});

@@ -10,7 +10,8 @@ void declare(Section& platform, JourneyConfig& config, const ServicesConfig& ser
         section.field("think", step.think,
                       {.help = "Time in the browser or the user's head: before the requests, or after a start.",
                        .fallback = "0s",
-                       .fit = true});
+                       .fit = true,
+                       .bears_on = "wait.browser"});
         step.send = section.references("send", requests, {"Its requests, one after another."});
         section.field("starts_server", step.starts_server,
                       {"This step presses start and waits; it is spawn_wait.", "false"});

@@ -14,7 +14,8 @@ void declare_pod(Section& section, NotebookPodConfig& pod, const std::vector<Ima
   section.field("thread_cpu", pod.thread_cpu,
                 {.help = "What each thread of a burst of work wants, in groups that give no usage.cpu.",
                  .fallback = "0",
-                 .most = 1});
+                 .most = 1,
+                 .bears_on = "usage.slowdown.mean"});
   section.collection(
       "sidecars", "Its other containers, by name.", pod.sidecars, [&](Section& entry, SidecarConfig& sidecar) {
         sidecar.container.image = entry.reference("image", names_of(images), {"Its image."});
@@ -30,27 +31,27 @@ void declare_kind(Section& section, KindConfig& kind) {
                 {"It is started in a browser and culled when idle; otherwise through an API.", "true"});
   section.field("restarts", kind.restarts, {"It is started again after an interruption.", "true"});
   section.field("restart_delay", kind.restart_delay, {"How long after.", "0s"});
-  section.field("manual_restart", kind.manual_restart,
-                {"If maintenance interrupts it, it stays down until someone restarts it, this long after the end."});
+  section.field(
+      "manual_restart", kind.manual_restart,
+      {.help = "If maintenance interrupts it, it stays down until someone restarts it, this long after the end.",
+       .bears_on = "availability"});
 }
 
 }  // namespace
 
-void declare(Section& section, PlatformConfig& config, const std::vector<ImageConfig>& images,
-             const ClusterConfig& cluster) {
+void declare(Section& section, PlatformConfig& config, const ClusterConfig& cluster, const ReplicaChoices& choices) {
   const std::vector<PoolConfig>& pools = cluster.pools;
-  config.pod.reserves = cluster.hosts.reserves();
   size_t preset = 0;
   section.choice("preset", preset, Layers::presets("platform"), {"The platform whose description applies.", "custom"});
   section.field("caveat", config.caveat, {"What every result must say of how little is known of it."});
-  declare(section, config.services, cluster);
+  declare(section, config.services, cluster, choices);
   declare(section, config.spawner, config.services);
   declare(section, config.journey, config.services);
   section.collection(
       "controllers", "The platform's controllers, in the order that a start passes through them.", config.controllers,
       [&](Section& entry, ControllerConfig& controller) { declare(entry, controller, config.services); });
   section.section("pod", "A user's pod. Its requests and limits apply to groups that give none.",
-                  [&](Section& pod) { declare_pod(pod, config.pod, images); });
+                  [&](Section& pod) { declare_pod(pod, config.pod, choices.pods.images); });
   section.section("culler", "Stops servers that nobody uses.", [&](Section& culler) {
     culler.field("timeout", config.culler.timeout,
                  {.help = "Idle time after which a server is stopped.",
@@ -104,36 +105,26 @@ PodSpec PlatformConfig::notebook_spec(const ContainerResources& resources, std::
     spec.add(sidecar.container, sidecar.resources.requests());
     if (!sidecar.container.init) spec.limits += limits_of(sidecar.resources);
   }
-  if (!pod.reserves) spec.requests = PodSpec{}.requests;
   spec.requests[Resource::volumes] = pod.home == NotebookPodConfig::Home::volume ? 1 : 0;
   return spec;
 }
 
-Platform::Platform(const PlatformConfig& platform_config, int registered_users, Cluster& cluster, sim::Seed seed)
+Platform::Platform(const PlatformConfig& platform_config, int registered_users, ReplicaControllers& controllers,
+                   sim::Seed seed)
     : config(platform_config),
-      services(config.services, cluster.control_plane),
-      servers(config.spawner.owner, config.controllers, cluster, services),
-      spawner(config.spawner, servers, services, cluster, seed / "spawner"),
-      cluster_(cluster) {
-  for (size_t index = 0; index < config.services.services.size(); ++index) {
-    const ServiceConfig& service = config.services.services[index];
-    if (!service.pod) continue;
-    own_pods_.emplace_back(*service.pod, service.replicas, cluster, seed / service.name,
-                           [this, index](size_t replica, bool ready) { count_outage(index, replica, ready ? -1 : 1); });
-  }
-  own_pods_.emplace_back(config.per_user_pod, config.pods_per_user * registered_users, cluster, seed / "per user");
+      services(config.services, controllers, seed),
+      servers(config.spawner.owner, config.controllers, controllers.cluster, services),
+      spawner(config.spawner, servers, services, controllers.cluster, seed / "spawner"),
+      cluster_(controllers.cluster) {
+  // A spawner that creates pods itself keeps its starts in memory, so they die with the service that it is part of.
+  services.start([this](size_t service, int change) {
+    if (config.spawner.owner == Owner::spawner && config.services.serves(service, config.spawner.start))
+      spawner.count_outage(change);
+  });
+  per_user_pods_.emplace(config.per_user_pod, config.pods_per_user * registered_users, cluster_, seed / "per user");
   if (config.culler.timeout.is_finite() || config.culler.max_age.is_finite()) {
     sim::spawn(cull(config.culler.every * (seed / "culler").stream().uniform()));
   }
-}
-
-// A spawner that creates pods itself keeps its starts in memory, so they die with the service that it is part of.
-void Platform::count_outage(size_t service, size_t replica, int change) {
-  const bool was_down = services.is_down(service);
-  services.count_outage(service, replica, change);
-  if (config.spawner.owner == Owner::spawner && config.services.serves(service, config.spawner.start) &&
-      was_down != services.is_down(service))
-    spawner.count_outage(change);
 }
 
 void Platform::count_closure(int change) {
@@ -151,13 +142,6 @@ void Platform::count_maintenance(int change) {
 
 sim::Task<> Platform::maintenance_over() {
   while (in_maintenance()) co_await maintenance_ended_.wait();
-}
-
-bool Platform::services_are_up() {
-  for (size_t service = 0; service < config.services.services.size(); ++service) {
-    if (services.is_down(service)) return false;
-  }
-  return true;
 }
 
 sim::Task<> Platform::suspend(Server& server) {

@@ -22,7 +22,6 @@ struct NotebookPodConfig {
   Scoring scoring{};
   bool do_not_disrupt = false;
   sim::Cores thread_cpu;
-  bool reserves = true;  // its requests take room on a node
 };
 
 struct CullerConfig {
@@ -65,27 +64,25 @@ struct PlatformConfig {
   PodSpec notebook_spec(const ContainerResources& resources, std::optional<size_t> image,
                         const std::vector<ImageConfig>& images) const;
 };
-void declare(Section& section, PlatformConfig& config, const std::vector<ImageConfig>& images,
-             const ClusterConfig& cluster);
+void declare(Section& section, PlatformConfig& config, const ClusterConfig& cluster, const ReplicaChoices& choices);
 
 // A notebook platform. Which one is all in its configuration.
 class Platform {
  public:
-  Platform(const PlatformConfig& platform_config, int registered_users, Cluster& cluster, sim::Seed seed);
+  Platform(const PlatformConfig& platform_config, int registered_users, ReplicaControllers& controllers,
+           sim::Seed seed);
 
   Journey journey_of(Server& server, bool in_browser) {
     return {config.journey, config.spawner, spawner, services, server, in_browser};
   }
 
   // Each of these begins with a change of 1, and ends with -1.
-  void count_outage(size_t service, size_t replica, int change);
   // Stops every server, and takes no start.
   void count_closure(int change);
   void count_maintenance(int change);
 
   bool in_maintenance() const { return maintenance_ > 0; }
   sim::Task<> maintenance_over();
-  bool services_are_up();
 
   const PlatformConfig& config;
   Services services;
@@ -99,7 +96,7 @@ class Platform {
   Cluster& cluster_;
   int maintenance_ = 0;
   sim::Condition maintenance_ended_;
-  std::deque<StandingPods> own_pods_;
+  std::optional<StandingPods> per_user_pods_;
 };
 
 }  // namespace models

@@ -7,9 +7,16 @@
 namespace models {
 namespace {
 
-void declare_service(Section& section, ServiceConfig& service, const ClusterConfig& cluster) {
+void declare_service(Section& section, ServiceConfig& service, const ClusterConfig& cluster,
+                     const ReplicaChoices& choices) {
+  ReplicaConfig& set = service.set;
   const std::vector<PoolConfig>& pools = cluster.pools;
-  section.field("replicas", service.replicas, {.help = "Pods.", .fallback = "1", .most = 1000, .positive = true});
+  section.field("replicas", set.replicas,
+                {.help = "Pods; with an autoscaler, those at the start.",
+                 .fallback = "1",
+                 .most = 1000,
+                 .positive = true,
+                 .bears_on = "wait.request"});
   declare(section, service.resources);
   section.field("usable_cores", service.usable,
                 {.help = "What one replica can use whatever its limit: 1 for Node.js or Python.",
@@ -20,7 +27,11 @@ void declare_service(Section& section, ServiceConfig& service, const ClusterConf
   if (section.sound() && service.on_control_plane && cluster.control_plane.count == 0)
     section.reject("on_control_plane", "there is no control plane; set it to false");
   section.field("request_cpu", service.request_cpu,
-                {.help = "CPU for a request of weight 1.", .fallback = "10ms", .most = 60, .fit = true});
+                {.help = "CPU for a request of weight 1.",
+                 .fallback = "10ms",
+                 .most = 60,
+                 .fit = true,
+                 .bears_on = "wait.request"});
   section.field("per_server", service.per_server, {"Steady CPU for each running notebook.", "0"});
   section.field("per_spawn", service.per_spawn, {"Steady CPU for each start in progress.", "0"});
   section.field("timeout", service.timeout,
@@ -31,14 +42,20 @@ void declare_service(Section& section, ServiceConfig& service, const ClusterConf
   const auto own =
       section.references("pools", names_of(pools),
                          {"Its pods take room in these pools; otherwise they are outside the scenario and its cost."});
+  set.key = "services." + service.name;
+  set.pod = {.priority = 1'000'000'000, .do_not_disrupt = true, .cpu_limit = service.resources.cpu_limit};
+  set.pod.add({.readiness = {.period = sim::seconds(1)}, .startup = service.startup}, service.resources.requests());
+  declare_autoscaler(section, set, choices);
+  if (section.sound() && set.autoscaler && service.on_control_plane)
+    section.reject("autoscaler",
+                   "more replicas add no CPU to a service that is on_control_plane; remove one of the two");
+  if (section.sound() && set.autoscaler)
+    set.replicas = std::clamp(set.replicas, set.autoscaler->spec.min, set.autoscaler->spec.max);
   if (own.empty()) return;
-  service.pod = {
-      .allowed_pools = allowed_pools({.pools = own}, pools), .priority = 1'000'000'000, .do_not_disrupt = true};
-  service.pod->add({.readiness = {.period = sim::seconds(1)}, .startup = service.startup},
-                   service.resources.requests());
+  set.pod.allowed_pools = allowed_pools({.pools = own}, pools);
   int64_t room = 0;
-  for (const size_t pool : own) room += pools[pool].max * seats_in(pools[pool].room(), service.pod->requests).count;
-  if (section.sound() && room < service.replicas) {
+  for (const size_t pool : own) room += pools[pool].max * seats_in(pools[pool].room(), set.pod.requests).count;
+  if (section.sound() && room < set.replicas) {
     section.reject("replicas", fmt::format("its pools have room for {} at most; raise their max", room));
   }
 }
@@ -89,7 +106,7 @@ std::vector<double> ServicesConfig::initial_objects(int users) const {
   return objects;
 }
 
-void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster) {
+void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster, const ReplicaChoices& choices) {
   platform.collection(
       "collections", "Kinds of object that calls list, besides pods and events, which the cluster counts.",
       config.collections, [](Section& section, CollectionConfig& collection) {
@@ -97,8 +114,9 @@ void declare(Section& platform, ServicesConfig& config, const ClusterConfig& clu
         section.field("per_user", collection.per_user, {"And how many more for each registered user.", "0"});
         if (collection.name == "pods" || collection.name == "events") section.reject("", "is built in; remove it");
       });
-  platform.collection("services", "The platform's servers, by name.", config.services,
-                      [&](Section& section, ServiceConfig& service) { declare_service(section, service, cluster); });
+  platform.collection(
+      "services", "The platform's servers, by name.", config.services,
+      [&](Section& section, ServiceConfig& service) { declare_service(section, service, cluster, choices); });
   platform.collection(
       "requests", "What browsers and the spawner ask for, by name.", config.requests,
       [&](Section& section, RequestConfig& request) {
@@ -112,48 +130,51 @@ void declare(Section& platform, ServicesConfig& config, const ClusterConfig& clu
       });
 }
 
-Services::Services(const ServicesConfig& config, ControlPlane& control_plane)
+Services::Services(const ServicesConfig& config, ReplicaControllers& controllers, sim::Seed seed)
     : config_(config),
-      control_plane_(control_plane),
-      direct_(control_plane, Level::workload_low, {}),
-      used_on_control_plane_(config.services.size()) {
-  for (const ServiceConfig& service : config.services) {
-    auto& replicas = replicas_.emplace_back();
-    for (int i = 0; i < service.replicas; ++i) replicas.emplace_back(service, control_plane);
-  }
+      control_plane_(controllers.cluster.control_plane),
+      direct_(control_plane_, Level::workload_low, {}) {
+  for (const ServiceConfig& service : config.services) all_.emplace_back(service, controllers, seed / service.name);
 }
 
-Services::Replica* Services::replica_for(size_t service, size_t user) {
-  std::deque<Replica>& replicas = replicas_[service];
-  Replica& usual = replicas[user % replicas.size()];
-  if (usual.outages == 0) return &usual;
-  const auto up = static_cast<size_t>(std::ranges::count(replicas, 0, &Replica::outages));
-  size_t skip = up == 0 ? 0 : user / replicas.size() % up;
-  for (Replica& replica : replicas) {
-    if (replica.outages == 0 && skip-- == 0) return &replica;
+void Services::start(const OnOutage& on_outage) {
+  for (size_t index = 0; index < all_.size(); ++index) {
+    const auto on_ready = [this, index](Service::Backend& backend) {
+      backend.client.emplace(control_plane_, Level::workload_low, config_.services[index].client);
+    };
+    const auto on_change = [this, index, on_outage] {
+      const bool down = all_[index].service.endpoints().empty();
+      if (std::exchange(all_[index].down, down) != down) on_outage(index, down ? 1 : -1);
+      set_load(servers_, spawns_);
+    };
+    all_[index].service.start({on_ready, on_change});
   }
-  return nullptr;
 }
 
 sim::Task<bool> Services::send(const Requests& requests, size_t user) {
   for (const size_t index : requests) {
     const RequestConfig& request = config_.requests[index];
-    ApiClient* client = &direct_;
-    if (request.service) {
-      const ServiceConfig& service = config_.services[*request.service];
-      Replica* replica = replica_for(*request.service, user);
-      if (replica == nullptr) co_return false;
-      if (service.on_control_plane && !control_plane_.has_quorum()) {
-        co_return co_await replica->client.send(request.calls);
-      }
-      const sim::Duration work = service.request_cpu * request.weight;
-      if (service.on_control_plane) used_on_control_plane_[*request.service] += work;
-      sim::Cpu& cpu = service.on_control_plane ? control_plane_.next_cpu() : replica->cpu;
-      const bool finished = co_await cpu.run(work, service.timeout);
-      if (!finished) co_return false;
-      client = &replica->client;
+    if (!request.service) {
+      const bool served = co_await direct_.send(request.calls);
+      if (!served) co_return false;
+      continue;
     }
-    const bool served = co_await client->send(request.calls);
+    const ServiceConfig& service = config_.services[*request.service];
+    Running& running = all_[*request.service];
+    if (running.down) co_return false;
+    Service::Backend& backend = *running.service.endpoints()[user % running.service.endpoints().size()];
+    ++backend.requests;
+    ++backend.connections;
+    const sim::AtExit close([&backend] { --backend.connections; });
+    bool served = backend.answers();
+    if (served && (!service.on_control_plane || control_plane_.has_quorum())) {
+      const sim::Duration work = service.request_cpu * request.weight * backend.slowdown;
+      if (service.on_control_plane) running.used_on_control_plane += work;
+      sim::Cpu& cpu = service.on_control_plane ? control_plane_.next_cpu() : backend.cpu;
+      served = co_await cpu.run(work, service.timeout);
+    }
+    if (served) served = co_await backend.client->send(request.calls);
+    backend.errors += served ? 0 : 1;
     if (!served) co_return false;
   }
   co_return true;
@@ -164,17 +185,20 @@ void Services::post(const Requests& requests, size_t user) {
 }
 
 void Services::set_load(int servers, int spawns) {
-  for (size_t i = 0; i < replicas_.size(); ++i) {
+  servers_ = servers;
+  spawns_ = spawns;
+  for (size_t i = 0; i < all_.size(); ++i) {
     const ServiceConfig& service = config_.services[i];
     if (service.per_server.value == 0 && service.per_spawn.value == 0) continue;
-    const sim::Cores each = (service.per_server * servers + service.per_spawn * spawns) / service.replicas;
-    for (Replica& replica : replicas_[i]) replica.cpu.set_background(each);
+    const std::vector<Service::Backend*>& backends = all_[i].service.endpoints();
+    const sim::Cores load = service.per_server * servers + service.per_spawn * spawns;
+    for (Service::Backend* backend : backends) backend->cpu.set_background(load / static_cast<double>(backends.size()));
   }
 }
 
-sim::Duration Services::cpu_used(size_t service) const {
-  sim::Duration used = used_on_control_plane_[service];
-  for (const Replica& replica : replicas_[service]) used += replica.cpu.used();
+sim::Duration Services::cpu_used(size_t service) {
+  sim::Duration used = all_[service].used_on_control_plane;
+  for (const auto& [index, backend] : all_[service].service.backends()) used += backend.cpu.used();
   return used;
 }
 

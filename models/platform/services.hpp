@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster/cluster.hpp"
+#include "models/replicas/service.hpp"
 
 namespace models {
 
@@ -12,7 +12,7 @@ struct CollectionConfig {
 
 struct ServiceConfig {
   std::string name;
-  int replicas = 1;
+  ReplicaConfig set;
   ContainerResources resources;
   sim::Cores usable;
   bool on_control_plane = false;
@@ -23,7 +23,6 @@ struct ServiceConfig {
   sim::RandomDuration startup;
   RateLimit client;
   std::string recorded_as;
-  std::optional<PodSpec> pod;  // if it runs in the scenario's pools
 
   // Of one replica.
   sim::Cores capacity() const { return std::min(usable, resources.cpu_limit.value_or(usable)); }
@@ -50,42 +49,45 @@ struct ServicesConfig {
   bool serves(size_t service, const Requests& any_of) const;
   std::vector<double> initial_objects(int users) const;
 };
-void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster);
+void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster, const ReplicaChoices& choices);
 
 // The dashboard, hub and other pods that answer users, each replica a CPU and an API client.
 class Services {
  public:
-  Services(const ServicesConfig& config, ControlPlane& control_plane);
+  // Told with a change of 1 when a service loses its last replica, and with -1 when it has one again.
+  using OnOutage = std::function<void(size_t service, int change)>;
 
-  // One after another; false at the first that fails. A user always reaches the same replica, while it is up.
+  Services(const ServicesConfig& config, ReplicaControllers& controllers, sim::Seed seed);
+  void start(const OnOutage& on_outage);
+
+  // One after another; false at the first that fails. A user reaches the same replica while none changes.
   sim::Task<bool> send(const Requests& requests, size_t user);
   // The same without waiting for the answer.
   void post(const Requests& requests, size_t user);
   // For calls that no service makes.
   ApiClient& direct() { return direct_; }
 
-  // A replica goes down with a change of 1, and comes back with -1.
-  void count_outage(size_t service, size_t replica, int change) { replicas_[service][replica].outages += change; }
-  bool is_down(size_t service) { return replica_for(service, 0) == nullptr; }
+  Service& operator[](size_t service) { return all_[service].service; }
+  bool all_up() const { return std::ranges::none_of(all_, &Running::down); }
   void set_load(int servers, int spawns);
-  sim::Duration cpu_used(size_t service) const;
+  sim::Duration cpu_used(size_t service);
 
  private:
-  struct Replica {
-    Replica(const ServiceConfig& config, ControlPlane& control_plane)
-        : cpu(config.capacity()), client(control_plane, Level::workload_low, config.client) {}
-    sim::Cpu cpu;
-    ApiClient client;
-    int outages = 0;
-  };
+  struct Running {
+    Running(const ServiceConfig& config, ReplicaControllers& controllers, sim::Seed seed)
+        : service(config.set, config.usable, controllers, seed) {}
 
-  Replica* replica_for(size_t service, size_t user);
+    Service service;
+    sim::Duration used_on_control_plane;
+    bool down = false;
+  };
 
   const ServicesConfig& config_;
   ControlPlane& control_plane_;
   ApiClient direct_;
-  std::deque<std::deque<Replica>> replicas_;
-  std::vector<sim::Duration> used_on_control_plane_;
+  std::deque<Running> all_;
+  int servers_ = 0;
+  int spawns_ = 0;
 };
 
 }  // namespace models

@@ -19,7 +19,8 @@ class BackOff {
 void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& services) {
   platform.field("poll_interval", config.poll_interval,
                  {.help = "How often the front end asks whether the server is ready. Without it, readiness is pushed.",
-                  .least = 0.1});
+                  .least = 0.1,
+                  .bears_on = "wait.poll"});
   platform.section("spawner", "What happens when a user presses start.", [&](Section& section) {
     const Names requests = names_of(services.requests);
     section.choice("owner", config.owner, {"spawner", "stateful_set"}, {"Who creates the pod.", "spawner"});
@@ -36,24 +37,26 @@ void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& ser
     section.field("back_off", config.back_off,
                   {"Without poll_interval, look at growing intervals of up to 5s, as JupyterHub does.", "false"});
     section.field("redirect_delay", config.redirect_delay, {"A fixed pause after the server is seen ready.", "0s"});
-    const auto limit = [&](const char* key, int& target, const char* help) {
-      section.field(key, target, {.help = help, .fallback = "unlimited", .unlimited = true});
+    const auto limit = [&](const char* key, int& target, const char* help, const char* bears_on = nullptr) {
+      section.field(key, target, {.help = help, .fallback = "unlimited", .unlimited = true, .bears_on = bears_on});
       if (target == 0) target = INT32_MAX;
     };
-    limit("concurrent_limit", config.concurrent_limit,
-          "Starts in progress beyond which users get 429; 0 is unlimited.");
+    limit("concurrent_limit", config.concurrent_limit, "Starts in progress beyond which users get 429; 0 is unlimited.",
+          "wait.slot");
     section.field("retry_after", config.retry_after,
                   {.help = "When a user who got 429 tries again.",
                    .fallback = "{uniform: [30s, 60s]}",
                    .source = "JupyterHub spawn_throttle_retry_range",
-                   .least = 0.1});
+                   .least = 0.1,
+                   .bears_on = "wait.slot"});
     limit("server_limit", config.server_limit,
           "Running and starting servers beyond which users are refused; 0 is unlimited.");
     section.field("start_timeout", config.start_timeout,
                   {.help = "A start fails if its pod is not ready by then.",
                    .fallback = "never",
                    .positive = true,
-                   .unlimited = true});
+                   .unlimited = true,
+                   .bears_on = "wait.retry"});
     section.field("http_timeout", config.http_timeout,
                   {.help = "Or if the server then takes this long to answer.",
                    .fallback = "never",

@@ -47,7 +47,8 @@ void declare_source(Section& section, MetricSource& source, HpaSpec& spec, const
 
 // Throws ValueError.
 MetricSource source_for(const HpaMetric& metric, const std::vector<MetricSource>& given, const ReplicaConfig& owner,
-                        const PodAutoscalingConfig& path) {
+                        const ReplicaChoices& choices) {
+  const PodAutoscalingConfig& path = choices.autoscaling;
   const bool resource = metric.type == HpaMetric::Type::resource;
   const bool cpu = metric.name == "cpu";
   if (metric.target == HpaMetric::Target::utilization &&
@@ -55,7 +56,8 @@ MetricSource source_for(const HpaMetric& metric, const std::vector<MetricSource>
     throw ValueError(fmt::format("a utilization of {0} is a share of the request; set requests.{0}", metric.name));
   const auto found = std::ranges::find(given, metric.name, &MetricSource::name);
   if (found == given.end()) {
-    if (resource) return {metric.name, Exported{owner.key, metric.name, true, cpu}};
+    const auto own = std::ranges::find(choices.exported, owner.key + '.' + metric.name, &Exported::name);
+    if (resource && own != choices.exported.end()) return {metric.name, *own};
     throw ValueError(fmt::format(
         "the manifest reads {0}; say what that is under metrics.{0}, as a quantity, a curve or a trace", metric.name));
   }
@@ -73,7 +75,7 @@ MetricSource source_for(const HpaMetric& metric, const std::vector<MetricSource>
   return *found;
 }
 
-void declare_autoscaler(Section& section, ReplicaConfig& owner, const ReplicaChoices& choices) {
+void declare_hpa(Section& section, ReplicaConfig& owner, const ReplicaChoices& choices) {
   HpaConfig& config = owner.autoscaler.emplace();
   HpaSpec& spec = config.spec;
   std::string name;
@@ -99,7 +101,7 @@ void declare_autoscaler(Section& section, ReplicaConfig& owner, const ReplicaCho
     section.reject("", "can only scale from zero on an Object or External metric; add one, or raise the minimum");
   for (const HpaMetric& metric : spec.metrics) {
     try {
-      config.sources.push_back(source_for(metric, given, owner, choices.autoscaling));
+      config.sources.push_back(source_for(metric, given, owner, choices));
     } catch (const ValueError& error) {
       section.reject("", error.what());
     }
@@ -155,10 +157,15 @@ void declare(Section& section, ReplicaConfig& config, const ReplicaChoices& choi
   section.field(
       "replicas", replicas,
       {.help = "Pods running at the start; the autoscaler's minimum, or 1, if absent.", .most = most_replicas});
-  section.section("autoscaler", "Its HorizontalPodAutoscaler, if it has one.", [&](Section& inner) {
-    if (section.has("autoscaler") || section.describing()) declare_autoscaler(inner, config, choices);
-  });
+  declare_autoscaler(section, config, choices);
   config.replicas = replicas.value_or(config.autoscaler ? config.autoscaler->spec.min : 1);
+}
+
+void declare_autoscaler(Section& section, ReplicaConfig& config, const ReplicaChoices& choices) {
+  config.path = section.path();
+  section.section("autoscaler", "Its HorizontalPodAutoscaler, if it has one.", [&](Section& inner) {
+    if (section.has("autoscaler") || section.describing()) declare_hpa(inner, config, choices);
+  });
 }
 
 }  // namespace models

@@ -48,6 +48,11 @@ struct ReplicaConfig {
   PodSpec pod;
   int replicas = 0;
   std::optional<HpaConfig> autoscaler;
+  Path path;  // of its section in the scenario
+
+  int most() const { return autoscaler ? autoscaler->spec.max : replicas; }
+  // Its pods run on nodes that the scenario does not describe.
+  bool is_outside() const { return pod.allowed_pools.empty(); }
 };
 
 struct ReplicaChoices {
@@ -57,5 +62,7 @@ struct ReplicaChoices {
 };
 // Needs config.key.
 void declare(Section& section, ReplicaConfig& config, const ReplicaChoices& choices);
+// Only its `autoscaler` section. Needs config.key and config.pod.
+void declare_autoscaler(Section& section, ReplicaConfig& config, const ReplicaChoices& choices);
 
 }  // namespace models

@@ -4,15 +4,41 @@
 
 namespace models {
 
-ReplicaControllers::ReplicaControllers(const PodAutoscalingConfig& config, Cluster& on, WorkloadObserver& run_observer,
-                                       sim::Seed seed)
+namespace {
+
+// On a node that is not simulated, a pod waits only for its program.
+sim::Task<> start_outside(Pod& pod) {
+  pod.created = pod.scheduled = pod.started = sim::now();
+  co_await sim::sleep(pod.spec->containers.front().startup.sample(pod.seed));
+  pod.ready = sim::now();
+  pod.enter(PodPhase::ready);
+}
+
+}  // namespace
+
+ReplicaControllers::ReplicaControllers(const PodAutoscalingConfig& config, std::vector<const ReplicaConfig*> watched,
+                                       Cluster& on, sim::Seed seed)
     : settings(config.controller),
       cluster(on),
-      observer(run_observer),
+      observer(on.observer.workloads()),
       metrics(config, seed),
       autoscalers(on.control_plane, Level::workload_high, on.config.controller_manager.client),
       deployments(on.control_plane, Level::workload_high, on.config.controller_manager.client),
-      replica_sets(on.control_plane, Level::workload_high, on.config.controller_manager.client) {}
+      replica_sets(on.control_plane, Level::workload_high, on.config.controller_manager.client),
+      configs(std::move(watched)),
+      sets(configs.size()) {
+  for (const ReplicaConfig* set : configs) {
+    if (set->autoscaler) metrics.subscribe(*set->autoscaler);
+  }
+}
+
+ReplicaSet::ReplicaSet(const ReplicaConfig& config, Program& program, ReplicaControllers& controllers, sim::Seed seed)
+    : config_(config), program_(program), controllers_(controllers), seed_(seed) {
+  const auto watched = std::ranges::find(controllers.configs, &config);
+  if (watched == controllers.configs.end()) return;
+  index_ = watched - controllers.configs.begin();
+  controllers.sets[*index_] = this;
+}
 
 PodReading::Phase ReplicaSet::Replica::phase() const {
   using enum PodReading::Phase;
@@ -37,12 +63,18 @@ ReplicaSet::Replica& ReplicaSet::add(bool running) {
   Replica& replica = all_.emplace_back(*this, all_.size());
   live_.push_back(&replica);
   const PodTemplate from{&config_.pod, &replica, seed_ / replica.index};
-  replica.pod = running ? controllers_.cluster.create_running_pod(from) : controllers_.cluster.create_pod(from);
+  if (!config_.is_outside()) {
+    replica.pod = running ? controllers_.cluster.create_running_pod(from) : controllers_.cluster.create_pod(from);
+    return replica;
+  }
+  replica.pod = make_pod(from);
+  if (running) replica.pod->phase = PodPhase::ready;
+  if (!running) replica.pod->startup.start(start_outside(*replica.pod));
   return replica;
 }
 
 void ReplicaSet::resize(int wanted) {
-  controllers_.observer.on(Rescaled{index_, std::exchange(wanted_, wanted), wanted});
+  controllers_.observer.on(Rescaled{*index_, std::exchange(wanted_, wanted), wanted});
   controllers_.deployments.record_events(1);
   wake();
 }
@@ -56,7 +88,7 @@ void ReplicaSet::mark_ready(Replica& replica) {
 void ReplicaSet::on_pod(Replica& replica, const Pod& pod) {
   if (pod.phase == PodPhase::ready) {
     mark_ready(replica);
-    controllers_.observer.on(ReplicaReady{index_, pod.ready - pod.created, ready_});
+    if (index_) controllers_.observer.on(ReplicaReady{*index_, pod.ready - pod.created, ready_});
     wake();
   } else if (pod.phase == PodPhase::terminating) {
     std::erase(live_, &replica);

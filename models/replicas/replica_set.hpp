@@ -6,9 +6,13 @@
 
 namespace models {
 
+class ReplicaSet;
+
 // What all sets of replicas share. Each of kube-controller-manager's controllers has a rate limit of its own.
 struct ReplicaControllers {
-  ReplicaControllers(const PodAutoscalingConfig& config, Cluster& on, WorkloadObserver& run_observer, sim::Seed seed);
+  // The observer hears of the sets that are `watched`, by their index there. Any with an autoscaler must be among them.
+  ReplicaControllers(const PodAutoscalingConfig& config, std::vector<const ReplicaConfig*> watched, Cluster& on,
+                     sim::Seed seed);
 
   const HpaSettings& settings;
   Cluster& cluster;
@@ -17,6 +21,8 @@ struct ReplicaControllers {
   ApiClient autoscalers;
   ApiClient deployments;
   ApiClient replica_sets;
+  std::vector<const ReplicaConfig*> configs;  // those that are watched
+  std::vector<const ReplicaSet*> sets;        // the same, once they are made
 };
 
 // The pods of a Deployment, kept at the wanted count.
@@ -49,9 +55,7 @@ class ReplicaSet {
     ~Program() = default;
   };
 
-  ReplicaSet(const ReplicaConfig& config, size_t index, Program& program, ReplicaControllers& controllers,
-             sim::Seed seed)
-      : config_(config), index_(index), program_(program), controllers_(controllers), seed_(seed) {}
+  ReplicaSet(const ReplicaConfig& config, Program& program, ReplicaControllers& controllers, sim::Seed seed);
 
   // Puts the first pods in place, already running, and starts the autoscaler.
   void start();
@@ -74,7 +78,7 @@ class ReplicaSet {
   void wake();
 
   const ReplicaConfig& config_;
-  size_t index_;
+  std::optional<size_t> index_;  // among those that are watched
   Program& program_;
   ReplicaControllers& controllers_;
   sim::Seed seed_;

@@ -7,22 +7,11 @@ namespace {
 
 constexpr double most_users = 1e6;
 
-// What a group, or one of its profiles, asks of the platform.
-struct Order {
-  std::optional<size_t> image;
-  ContainerResources resources;
-  Placement placement;
-};
-
-Order declare_order(Section& section, const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools) {
-  Order order{section.reference("image", names_of(images), {"The notebook's image; without one, nothing is pulled."})};
-  declare(section, order.resources);
-  declare(section, order.placement, names_of(pools));
-  return order;
-}
-
 void declare_usage(Section& section, UsageConfig& usage, const NotebookPodConfig& pod) {
-  section.field("cpu", usage.cpu, {"CPU that a burst of work wants; drawn for each burst.", "0"});
+  section.field("cpu", usage.cpu,
+                {.help = "CPU that a burst of work wants; drawn for each burst.",
+                 .fallback = "0",
+                 .bears_on = "usage.slowdown.mean"});
   int threads = 1;
   section.field("threads", threads,
                 {.help = "Without cpu, a burst wants platform.pod.thread_cpu for each of these.",
@@ -34,9 +23,13 @@ void declare_usage(Section& section, UsageConfig& usage, const NotebookPodConfig
   if (section.sound() && threads > 1 && (own_cpu || pod.thread_cpu.value == 0))
     section.reject("threads", "has no effect beside cpu, or without platform.pod.thread_cpu; give only cpu");
   section.field("idle_cpu", usage.idle_cpu, {"CPU between bursts.", "3m", "idle notebooks in Red Hat's 300-user test"});
-  section.field("memory", usage.memory, {"Memory in use; drawn for each session.", "0"});
+  section.field("memory", usage.memory,
+                {.help = "Memory in use; drawn for each session.", .fallback = "0", .bears_on = "usage.slowdown.mean"});
   section.field("working", usage.working,
-                {.help = "The length of a burst of work.", .fallback = "{exponential: 10m}", .least = 1});
+                {.help = "The length of a burst of work.",
+                 .fallback = "{exponential: 10m}",
+                 .least = 1,
+                 .bears_on = "usage.slowdown.mean"});
   section.field("idle", usage.idle, {"The pause between bursts; 0 for none.", "0s"});
   section.field("home_read", usage.home_read, {"Read from the shared home before the server answers.", "0"});
   section.field("home_write", usage.home_write, {"Written to the shared home as a session begins.", "0"});
@@ -47,22 +40,27 @@ void declare_usage(Section& section, UsageConfig& usage, const NotebookPodConfig
 void declare_count(Section& section, GroupConfig& group) {
   std::optional<int> count;
   std::optional<int> resample;
-  section.field("count", count, {.help = "Registered users. A trace has its own count.", .most = most_users});
+  if (section.child("arrival").has("trace")) section.supersede("count", "arrival");
+  section.field("count", count,
+                {.help = "Registered users. A trace has its own count.",
+                 .most = most_users,
+                 .bears_on = "users.peak_concurrent"});
   section.alternatives("arrival", "When they come, as in {within: 5m} or {every: 3s}.",
                        [&](Section& arrival) { declare(arrival, group.arrival); });
   section.field("resample", resample,
                 {.help = "Thin or repeat a trace to this many users, over the same span.", .most = most_users});
-  const auto& trace = group.arrival.trace;
-  group.count =
-      trace ? resample.value_or(static_cast<int>(trace->size())) : count.value_or(group.arrival.enrolled.value_or(0));
+  const auto* trace = group.arrival.as<arrival::Trace>();
+  const auto* timetable = group.arrival.as<arrival::Timetable>();
+  const int enrolled = timetable != nullptr ? timetable->enrolled : 0;
+  group.count = trace != nullptr ? resample.value_or(static_cast<int>(trace->rows->size())) : count.value_or(enrolled);
   group.count_ignored = count && *count != group.count;
-  if (const auto enrolled = group.arrival.enrolled; enrolled && *enrolled != group.count) {
+  if (enrolled > 0 && enrolled != group.count) {
     group.arrival.caveats.push_back(
-        fmt::format("the timetable has {} students, so count scales every class to make {}.", *enrolled, group.count));
+        fmt::format("the timetable has {} students, so count scales every class to make {}.", enrolled, group.count));
   }
   // A file that could not be read may well have given the count.
   const bool from_file = section.has("arrival") && !section.sound();
-  if (!section.has("count") && !trace && !group.arrival.enrolled && !from_file)
+  if (!section.has("count") && trace == nullptr && enrolled == 0 && !from_file)
     section.reject("count", "is missing. How many users are there?");
   if (group.count > most_users) section.reject("arrival", "has more than a million rows");
 }
@@ -87,8 +85,7 @@ void declare_tenancy(Section& section, GroupConfig& group, const PlatformConfig&
 
 }  // namespace
 
-void declare(Section& section, GroupConfig& group, const PlatformConfig& platform,
-             const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools,
+void declare(Section& section, GroupConfig& group, const PlatformConfig& platform, const PodChoices& choices,
              const Names& earlier_groups) {
   declare_count(section, group);
   declare_tenancy(section, group, platform, earlier_groups);
@@ -96,7 +93,7 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
   section.field("time_limit", time_limit, {.help = "What a session asks a batch scheduler for.", .positive = true});
   section.field("start", group.start, {"How long into the run they begin to come.", "0s"});
 
-  const auto spec_of = [&](Section& at, const Order& order) {
+  const auto spec_of = [&](Section& at, const PodConfig& order) {
     const ContainerResources& own = order.resources;
     ContainerResources usual = platform.pod.default_resources;
     if (own.cpu_request || own.cpu_limit) usual.cpu_request = usual.cpu_limit = std::nullopt;
@@ -106,41 +103,46 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
                        (resources.memory_limit && resources.memory_limit < resources.memory_request))) {
       at.reject("", "requests more than the group's limit; give it limits of its own");
     }
-    PodSpec spec = platform.notebook_spec(resources, order.image, images);
-    spec.allowed_pools = allowed_pools(order.placement, pools);
-    spec.priority = order.placement.priority;
+    PodSpec spec = platform.notebook_spec(resources, order.container.image, choices.images);
+    spec.requests = choices.placer.set_aside(spec.requests);
+    spec.allowed_pools = allowed_pools(order.placement, choices.pools);
+    spec.priority = order.placement.priority.value_or(0);
     spec.time_limit = time_limit;
     return spec;
   };
-  const Order base = declare_order(section, images, pools);
+  PodConfig base;
+  declare(section, base, choices);
   section.collection(
       "profiles", "A mix of sizes and images, by name. Each overrides the group's keys.", group.profiles,
       [&](Section& entry, ProfileConfig& profile) {
         entry.field("weight", profile.weight,
                     {.help = "Its part of the group, against the other weights.", .fallback = "1", .positive = true});
-        Order order = declare_order(entry, images, pools);
-        if (!order.image) order.image = base.image;
-        order.resources = order.resources.over(base.resources);
-        if (!entry.has("pools")) order.placement.pools = base.placement.pools;
-        if (!entry.has("node_selector")) order.placement.node_selector = base.placement.node_selector;
-        if (!entry.has("tolerations")) order.placement.tolerations = base.placement.tolerations;
-        if (!entry.has("priority")) order.placement.priority = base.placement.priority;
-        profile.spec = spec_of(entry, order);
+        PodConfig own;
+        declare(entry, own, choices);
+        profile.spec = spec_of(entry, own.over(base));
       });
   if (group.profiles.empty()) group.profiles.push_back({"default", 1, spec_of(section, base)});
 
-  section.field("session", group.session, {"How long a user stays once in.", "1h"});
-  section.field(
-      "patience", group.patience,
-      {.help = "From the first click until a user gives up.", .fallback = "20m", .most = 86400, .positive = true});
+  section.field("session", group.session,
+                {.help = "How long a user stays once in.", .fallback = "1h", .bears_on = "users.peak_concurrent"});
+  section.field("patience", group.patience,
+                {.help = "From the first click until a user gives up.",
+                 .fallback = "20m",
+                 .most = 86400,
+                 .positive = true,
+                 .bears_on = "users.failed"});
   section.field("retries", group.persistence.retries,
                 {.help = "Times that a user tries again after an error.", .fallback = "unlimited", .unlimited = true});
   section.field("retry_delay", group.persistence.retry_delay,
-                {.help = "The pause before doing so.", .fallback = "{uniform: [5s, 30s]}", .least = 0.1});
+                {.help = "The pause before doing so.",
+                 .fallback = "{uniform: [5s, 30s]}",
+                 .least = 0.1,
+                 .bears_on = "wait.retry"});
   section.field("first_time", group.first_time,
                 {.help = "The share who are new, and need a volume and their objects created.",
                  .fallback = "0",
-                 .unit = Unit::share});
+                 .unit = Unit::share,
+                 .bears_on = "users.peak_concurrent"});
   section.field("abandon", group.abandon,
                 {.help = "The share of sessions left running at their end.", .fallback = "0", .unit = Unit::share});
   section.section("usage", "What a session really uses.",

@@ -16,6 +16,11 @@ struct UsageConfig {
   sim::Bytes home_write;
   std::vector<Surge> surges;  // of cpu
 
+  // Over its bursts and pauses.
+  sim::Cores mean_cpu() const {
+    const double busy = working.mean() / (working.mean() + idle.mean());
+    return cpu.mean() * busy + idle_cpu * (1 - busy);
+  }
   bool uses_cpu() const { return cpu.mean().value > 0; }
   bool uses_memory() const { return memory.mean().value > 0; }
 };
@@ -47,7 +52,7 @@ struct GroupConfig {
 
   const PodSpec& largest_pod() const;
 };
-void declare(Section& section, GroupConfig& group, const PlatformConfig& platform,
-             const std::vector<ImageConfig>& images, const std::vector<PoolConfig>& pools, const Names& earlier_groups);
+void declare(Section& section, GroupConfig& group, const PlatformConfig& platform, const PodChoices& choices,
+             const Names& earlier_groups);
 
 }  // namespace models

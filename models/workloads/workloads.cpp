@@ -22,35 +22,32 @@ Exported active_runs_of(const std::string& pipeline) { return {"pipelines." + pi
 
 }  // namespace
 
-std::vector<Exported> all_exported(const Names& deployments, const Names& batch_pools, const Names& pipelines) {
+std::vector<Exported> all_exported(const Section& root) {
   std::vector<Exported> all;
-  for (const std::string& name : deployments) std::ranges::move(exported_by_deployment(name), std::back_inserter(all));
-  for (const std::string& name : batch_pools) std::ranges::move(exported_by_batch_pool(name), std::back_inserter(all));
-  std::ranges::transform(pipelines, std::back_inserter(all), active_runs_of);
+  const auto add = [&](const std::vector<Exported>& more) { all.insert(all.end(), more.begin(), more.end()); };
+  for (const std::string& name : root.child("platform").keys("services")) add(exported_by_service("services." + name));
+  for (const std::string& name : root.keys("deployments")) add(exported_by_deployment(name));
+  for (const std::string& name : root.keys("batch")) add(exported_by_batch_pool(name));
+  for (const std::string& name : root.keys("pipelines")) all.push_back(active_runs_of(name));
   for (const ClusterQuantity& quantity : cluster_quantities)
     all.push_back({quantity.owner, quantity.what, false, quantity.counter});
   return all;
 }
 
-Workloads::Workloads(const WorkloadsConfig& config, const Calendar& calendar, Cluster& cluster, const Sample& latest,
-                     sim::Seed seed)
-    : controllers_(config.autoscaling, cluster,
-                   cluster.observer.workloads() != nullptr ? *cluster.observer.workloads() : nobody_,
-                   seed / "scrapes") {
+Workloads::Workloads(const WorkloadsConfig& config, const Calendar& calendar, ReplicaControllers& controllers,
+                     const Sample& latest, sim::Seed seed)
+    : controllers_(controllers) {
   MetricPath& metrics = controllers_.metrics;
-  for (const ReplicaConfig* set : config.replica_sets()) {
-    if (set->autoscaler) metrics.subscribe(*set->autoscaler);
-  }
   for (const ClusterQuantity& quantity : cluster_quantities)
     metrics.expose_value(quantity.owner, quantity.what, MetricPath::whole,
                          [&quantity, &latest] { return quantity.read(latest); });
   for (const DeploymentConfig& deployment : config.deployments)
     deployments_.emplace_back(deployment, deployments_.size(), calendar, controllers_, seed / deployment.replicas.key);
   for (const BatchConfig& pool : config.batch)
-    batch_.emplace_back(pool, batch_.size(), deployments_.size() + batch_.size(), calendar, controllers_,
-                        seed / pool.workers.key);
+    batch_.emplace_back(pool, batch_.size(), calendar, controllers_, seed / pool.workers.key);
   if (config.pipelines.empty()) return;
-  pipelines_.emplace(config.engine, config.pipelines, calendar, cluster, controllers_.observer, seed / "pipelines");
+  pipelines_.emplace(config.engine, config.pipelines, calendar, controllers_.cluster, controllers_.observer,
+                     seed / "pipelines");
   for (size_t i = 0; i < config.pipelines.size(); ++i) {
     const Exported runs = active_runs_of(config.pipelines[i].name);
     metrics.expose_value(runs.owner, runs.what, MetricPath::whole, [this, i] { return pipelines_->active_runs(i); });
@@ -64,14 +61,9 @@ sim::Task<> Workloads::all_ended() {
 
 void Workloads::take_sample() {
   WorkloadSample sample;
-  for (const Deployment& deployment : deployments_) {
-    sample.sets.push_back(deployment.replicas().sample());
-    sample.connections.push_back(deployment.most_connections());
-  }
-  for (const BatchPool& pool : batch_) {
-    sample.sets.push_back(pool.replicas().sample());
-    sample.jobs.push_back(pool.jobs());
-  }
+  for (const ReplicaSet* set : controllers_.sets) sample.sets.push_back(set->sample());
+  for (const Deployment& deployment : deployments_) sample.connections.push_back(deployment.most_connections());
+  for (const BatchPool& pool : batch_) sample.jobs.push_back(pool.jobs());
   if (pipelines_) pipelines_->describe(sample);
   controllers_.observer.on(sample);
 }

@@ -7,15 +7,15 @@
 
 namespace models {
 
-// All that an autoscaler can follow in a scenario with workloads of these names.
-std::vector<Exported> all_exported(const Names& deployments, const Names& batch_pools, const Names& pipelines);
+// All that an autoscaler can follow, from the names under these keys of a scenario.
+std::vector<Exported> all_exported(const Section& root);
 
 // The Deployments, batch pools and pipelines of a run.
 class Workloads {
  public:
   // `latest` is kept up to date by the caller; the cluster's own quantities are exported from it.
-  Workloads(const WorkloadsConfig& config, const Calendar& calendar, Cluster& cluster, const Sample& latest,
-            sim::Seed seed);
+  Workloads(const WorkloadsConfig& config, const Calendar& calendar, ReplicaControllers& controllers,
+            const Sample& latest, sim::Seed seed);
 
   // When no job or pipeline run is left to wait for.
   sim::Task<> all_ended();
@@ -24,8 +24,7 @@ class Workloads {
   void cut_off();
 
  private:
-  WorkloadObserver nobody_;
-  ReplicaControllers controllers_;
+  ReplicaControllers& controllers_;
   std::deque<Deployment> deployments_;
   std::deque<BatchPool> batch_;
   std::optional<Pipelines> pipelines_;

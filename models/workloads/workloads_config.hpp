@@ -8,7 +8,6 @@ namespace models {
 
 // What runs on the cluster besides notebooks.
 struct WorkloadsConfig {
-  PodAutoscalingConfig autoscaling;
   std::vector<DeploymentConfig> deployments;
   std::vector<BatchConfig> batch;
   PipelineEngineConfig engine;
@@ -20,6 +19,6 @@ struct WorkloadsConfig {
   // Every submitter of jobs, then every pipeline.
   std::vector<const Submissions*> submissions() const;
 };
-void declare(Section& root, WorkloadsConfig& config, const PodChoices& pods);
+void declare(Section& root, WorkloadsConfig& config, const ReplicaChoices& choices);
 
 }  // namespace models

@@ -1,6 +1,8 @@
 #include "models/world/scenario.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "models/workloads/workloads.hpp"
 
 namespace models {
 namespace {
@@ -22,15 +24,12 @@ void declare_run(Section& section, RunConfig& run) {
 // About how many arrivals there will be. Refuses those that would never end.
 double check_arrivals(Section& root, const char* key, const std::string& name, const ArrivalConfig& arrival, int count,
                       const RunConfig& run) {
-  const double days = run.duration.value_or(sim::Duration{}) / sim::days(1);
-  double each = arrival.daily ? arrival.daily->visits * days : arrival.timetable.empty() ? 1 : 0;
-  for (const auto& entry : arrival.timetable)
-    each += static_cast<double>(entry.moment.dates({}, {}, sim::days(days + 1)).size()) * entry.part;
+  const double each = arrival.visits_each(run.duration.value_or(sim::Duration{}));
   if (arrival.repeats() && !run.duration) {
     root.reject(key,
                 fmt::format("{} come again and again, so the run needs a length: set run.duration, such as 7d", name));
   }
-  if (arrival.every.value_or(arrival.poisson.value_or(sim::Duration{})) * count > sim::days(366))
+  if (arrival.window(count) > sim::days(366))
     root.reject(key, fmt::format("{} would take more than a year to arrive; shorten the gap between them", name));
   return each * count * greatest_factor(arrival.surges);
 }
@@ -82,6 +81,46 @@ void check_scale(Section& root, const Scenario& scenario) {
   }
 }
 
+// Every load that an event can multiply, by its key.
+std::vector<std::pair<std::string, std::vector<Surge>*>> loads_of(Scenario& scenario) {
+  std::vector<std::pair<std::string, std::vector<Surge>*>> loads;
+  for (GroupConfig& group : scenario.groups) {
+    loads.emplace_back("users." + group.name, &group.arrival.surges);
+    if (group.usage.uses_cpu()) loads.emplace_back("users." + group.name + ".usage.cpu", &group.usage.surges);
+  }
+  for (DeploymentConfig& deployment : scenario.workloads.deployments)
+    loads.emplace_back("deployments." + deployment.name, &deployment.surges);
+  const auto add = [&](Submissions& source) {
+    loads.emplace_back(fmt::format("{}", fmt::join(source.path, ".")), &source.arrival.surges);
+  };
+  for (BatchConfig& pool : scenario.workloads.batch) {
+    for (JobsConfig& jobs : pool.jobs) add(jobs.submissions);
+  }
+  for (PipelineConfig& pipeline : scenario.workloads.pipelines) add(pipeline.submissions);
+  return loads;
+}
+
+// Pools need room for the nodes that events add, and arrivals are drawn before the run with their surges.
+void prepare_for(const EventConfig& event, Scenario& scenario) {
+  std::vector<PoolConfig>& pools = scenario.cluster.pools;
+  if (const auto* upgrade = std::get_if<action::Upgrade>(&event.action)) {
+    for (const size_t pool : upgrade->pools) pools[pool].surge = std::max(pools[pool].surge, upgrade->surge);
+  } else if (const auto* resize = std::get_if<action::Resize>(&event.action)) {
+    PoolConfig& pool = pools[resize->pool];
+    pool.most = std::max({pool.most, resize->min.value_or(0), resize->max.value_or(0)});
+    pool.resized = true;
+  } else if (const auto* change = std::get_if<action::ChangeLoad>(&event.action); change != nullptr && change->load) {
+    loads_of(scenario)[*change->load].second->push_back({event.at, event.length, change->times});
+  }
+}
+
+// Unless it is used, its defaults would count among the inputs of every scenario.
+bool uses_pod_autoscaling(const Section& root) {
+  const Section services = root.child("platform").child("services");
+  return root.describing() || root.has("pod_autoscaling") || root.has("deployments") || root.has("batch") ||
+         std::ranges::any_of(services.keys(), [&](const auto& name) { return services.child(name).has("autoscaler"); });
+}
+
 }  // namespace
 
 void declare(Section& root, Scenario& scenario) {
@@ -94,23 +133,34 @@ void declare(Section& root, Scenario& scenario) {
   root.section("run", "When the run starts and ends. By default it ends when the last user leaves.",
                [&](Section& section) { declare_run(section, scenario.run); });
   declare_images(root, scenario.images);
-  root.section("cluster", "Kubernetes and its machines.",
-               [&](Section& section) { declare(section, scenario.cluster); });
-  const std::vector<PoolConfig>& pools = scenario.cluster.pools;
+  root.section("cluster", "Kubernetes and its machines.", [&](Section& section) {
+    declare(section, scenario.cluster);
+    declare(section, scenario.hosts, scenario.cluster);
+  });
+  root.section("pod_autoscaling", "The HorizontalPodAutoscaler controller, and how metrics reach it.",
+               [&](Section& section) {
+                 if (uses_pod_autoscaling(root)) declare(section, scenario.pod_autoscaling);
+               });
+  const ReplicaChoices choices{
+      {scenario.images, scenario.cluster.pools, scenario.cluster.placer}, scenario.pod_autoscaling, all_exported(root)};
   root.section("platform", "The notebook platform.",
-               [&](Section& section) { declare(section, scenario.platform, scenario.images, scenario.cluster); });
+               [&](Section& section) { declare(section, scenario.platform, scenario.cluster, choices); });
   root.collection("users", "Groups of users, by name.", scenario.groups, [&](Section& section, GroupConfig& group) {
     Names earlier = names_of(scenario.groups);
     earlier.pop_back();
-    declare(section, group, scenario.platform, scenario.images, pools, earlier);
+    declare(section, group, scenario.platform, choices.pods, earlier);
   });
   std::vector<std::pair<std::string, PodSpec>> pods;
   pods.reserve(scenario.groups.size());
   for (const GroupConfig& group : scenario.groups) pods.emplace_back(group.name, group.largest_pod());
   root.section("autoscaling", "What adds and removes nodes in pools whose max is above their min.",
-               [&](Section& section) { declare(section, scenario.autoscaling, pools, pods); });
-  declare(root, scenario.workloads, {scenario.images, pools});
-  declare_events(root, scenario);
+               [&](Section& section) { declare(section, scenario.autoscaling, scenario.cluster, pods); });
+  declare(root, scenario.workloads, choices);
+  EventTargets targets{
+      scenario.cluster, scenario.platform.services.services, {}, scenario.run.week_time, scenario.run.duration};
+  for (const auto& load : loads_of(scenario)) targets.loads.push_back(load.first);
+  declare(root, scenario.events, targets);
+  for (const EventConfig& event : scenario.events) prepare_for(event, scenario);
   if (!root.has("users") && scenario.workloads.empty())
     root.reject("users", "is missing; add a group such as students: {count: 300, arrival: {within: 5m}}");
   if (root.sound()) check_scale(root, scenario);
@@ -132,17 +182,13 @@ double Scenario::most_servers() const {
   return count;
 }
 
-std::optional<Seats> Scenario::seats(size_t pool) const {
-  std::optional<Seats> fewest;
-  for (const GroupConfig& group : groups) {
-    for (const ProfileConfig& profile : group.profiles) {
-      if (!profile.spec.allowed_pools[pool]) continue;
-      const Seats own = seats_in(cluster.pools[pool].room(), profile.spec.requests);
-      // A profile that does not fit here at all says nothing about those that do.
-      if (!fewest || fewest->count == 0 || (own.count > 0 && own.count < fewest->count)) fewest = own;
-    }
+std::vector<const ReplicaConfig*> Scenario::replica_sets() const {
+  std::vector<const ReplicaConfig*> sets;
+  for (const ServiceConfig& service : platform.services.services) {
+    if (service.set.autoscaler) sets.push_back(&service.set);
   }
-  return fewest;
+  std::ranges::copy(workloads.replica_sets(), std::back_inserter(sets));
+  return sets;
 }
 
 }  // namespace models

@@ -2,6 +2,7 @@
 
 #include "models/autoscaling/autoscaling.hpp"
 #include "models/events/event_config.hpp"
+#include "models/hosts/hosts.hpp"
 #include "models/users/group.hpp"
 #include "models/workloads/workloads_config.hpp"
 
@@ -21,6 +22,8 @@ struct Scenario {
   RunConfig run;
   std::vector<ImageConfig> images;
   ClusterConfig cluster;
+  HostsConfig hosts;
+  PodAutoscalingConfig pod_autoscaling;
   PlatformConfig platform;
   std::vector<GroupConfig> groups;
   AutoscalingConfig autoscaling;
@@ -30,8 +33,8 @@ struct Scenario {
   int registered_users() const;
   // That can run at once: users, times their sessions and any surge.
   double most_servers() const;
-  // The room that a pool's nodes have for the largest notebook that may run there; nothing if none may.
-  std::optional<Seats> seats(size_t pool) const;
+  // Those that metrics describe: the autoscaled services, then the workloads' sets.
+  std::vector<const ReplicaConfig*> replica_sets() const;
 };
 void declare(Section& root, Scenario& scenario);
 

@@ -14,12 +14,15 @@ class World {
       : scenario_(scenario),
         observer_(observer),
         cluster_(scenario.cluster, scenario.images,
-                 scenario.platform.services.initial_objects(scenario.registered_users()), observer, seed / "cluster"),
-        platform_(scenario.platform, scenario.registered_users(), cluster_, seed / "platform"),
+                 scenario.platform.services.initial_objects(scenario.registered_users()), observer, seed / "cluster",
+                 [&](Cluster& cluster) { return make_placer(scenario.hosts, cluster, seed / "cluster" / "launcher"); }),
+        replica_controllers_(scenario.pod_autoscaling, scenario.replica_sets(), cluster_,
+                             seed / "workloads" / "scrapes"),
+        platform_(scenario.platform, scenario.registered_users(), replica_controllers_, seed / "platform"),
         autoscaling_(scenario.autoscaling, cluster_, scenario.run.week_time, seed / "autoscaling"),
         calendar_{scenario.run.week_time, scenario.run.duration.value_or(sim::days(366))},
         users_(scenario.groups, calendar_, platform_, cluster_, seed / "users"),
-        workloads_(scenario.workloads, calendar_, cluster_, sample_, seed / "workloads"),
+        workloads_(scenario.workloads, calendar_, replica_controllers_, sample_, seed / "workloads"),
         events_(scenario.events, calendar_, cluster_, platform_, seed / "events") {}
   ~World() { kernel_.cancel_all(); }
 
@@ -70,6 +73,7 @@ class World {
   const Scenario& scenario_;
   Observer& observer_;
   Cluster cluster_;
+  ReplicaControllers replica_controllers_;
   Platform platform_;
   Autoscaling autoscaling_;
   Calendar calendar_;
@@ -88,7 +92,11 @@ void World::take_sample() {
   for (size_t i = 0; i < sample.control_plane_cpu.size(); ++i)
     sample.control_plane_cpu[i] = cluster_.control_plane.cpu_used(i);
   sample.service_cpu.resize(scenario_.platform.services.services.size());
-  for (size_t i = 0; i < sample.service_cpu.size(); ++i) sample.service_cpu[i] = platform_.services.cpu_used(i);
+  sample.service_replicas.resize(sample.service_cpu.size());
+  for (size_t i = 0; i < sample.service_cpu.size(); ++i) {
+    sample.service_cpu[i] = platform_.services.cpu_used(i);
+    sample.service_replicas[i] = static_cast<int>(platform_.services[i].endpoints().size());
+  }
   sample.controllers.clear();
   for (const Controller& controller : platform_.servers.controllers()) sample.controllers.push_back(controller.load());
   sample.controllers.push_back({cluster_.stateful_sets.backlog(), cluster_.stateful_sets.throttled()});

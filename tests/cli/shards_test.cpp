@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "analysis/shards/identity.hpp"
+#include "analysis/saved/stored.hpp"
 #include "io/file.hpp"
 #include "tests/support/odd_sweep.hpp"
 
@@ -108,7 +108,6 @@ TEST_CASE_FIXTURE(Shards, "merge names each shard that is missing, repeated or d
            {saved(sweep({"--format", "json"}).out), "is not a shard but a saved \"sweep\""},
            {edited(second, [](Json& json) { json["content"]["points"][0]["samples"][0][0] = 1; }), "was changed"},
            {edited(second, [](Json& json) { json["format"] = 2; }), "upgrade spawncast"},
-           {edited(second, [](Json& json) { json["version"] = "0.0.7"; }), "was made by spawncast 0.0.7"},
            {edited(
                 second, [](Json& json) { json["content"]["points"][0]["index"] = 6; }, true),
             "is damaged"},
@@ -138,8 +137,6 @@ TEST_CASE_FIXTURE(Shards, "merge names the shard that is not like most, and says
   check(shard("1/3", {"--vary", "users.traced.session=5m"}), "--vary is ");
   check(shard("1/3", {"--metrics", "users.failed"}), "--metrics is users.failed, not ");
   check(shard("1/3", {"-f", scratch.write("x", "description: x\n")}), "-f is ");
-  const auto rebuilt = [](Json& json) { json["content"]["identity"]["settings"]["the program's build"] = "b"; };
-  check(edited(shard("1/3"), rebuilt, true), "the program's build is b, not ");
   for (const std::string& name : Words{arguments[1], "../up/more.yaml", "../up/starts.csv"}) {
     const std::string before = io::read_file(folder + '/' + name);
     scratch.write("it's $HOME/" + name, before + (name.ends_with("csv") ? "9,30\r\n" : "version: 1\n"));

@@ -5,7 +5,9 @@
 #include <set>
 
 #include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
 
+#include "analysis/saved/results.hpp"
 #include "io/archive.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
@@ -23,6 +25,39 @@ std::set<double> figures_in(const std::string& text) {
   }
   return figures;
 }
+
+// Every key of `then` is in `now`, with the same value.
+void check_within(const analysis::Json& then, const analysis::Json& now) {
+  if (!then.is_structured()) {
+    if (then != now) FAIL_CHECK(then.dump() << " became " << now.dump());
+    return;
+  }
+  for (size_t i = 0; then.is_array() && i < then.size(); ++i) check_within(then[i], now.at(i));
+  if (then.is_array()) return;
+  for (const auto& entry : then.items()) {
+    if (entry.key() != "command_line" && entry.key() != "version") check_within(entry.value(), now.at(entry.key()));
+  }
+}
+
+struct Stored {
+  Stored() { io::extract_archive(test::source_path("tests/stored/8267c01.tar.gz"), "8267c01", scratch.path()); }
+
+  test::Finished run(std::vector<std::string> words) const {
+    words.insert(words.begin(), {"env", "-C", scratch.path(), test::program()});
+    return test::execute(words);
+  }
+
+  template <class T>
+  void check_read_whole(const std::string& name) const {
+    CAPTURE(name);
+    analysis::Json then = analysis::Json::parse(io::read_file(scratch.path(name + ".json")));
+    T result;
+    fields(analysis::Saved(then, true), result);
+    check_within(then, analysis::Json::parse(json_text(result)));
+  }
+
+  test::Scratch scratch;
+};
 
 }  // namespace
 
@@ -48,4 +83,37 @@ TEST_CASE("what each release stored opens whole") {
     }
   }
   CHECK(releases > 0);
+}
+
+TEST_CASE_FIXTURE(Stored, "a stored result is read and written again with every key and value") {
+  for (const char* name : {"run", "run-workloads"}) check_read_whole<analysis::AssessedRun>(name);
+  for (const char* name : {"size", "size-advice", "size-infeasible"}) check_read_whole<analysis::AdviceResult>(name);
+  check_read_whole<analysis::SweepResult>("sweep");
+  check_read_whole<analysis::CompareResult>("compare");
+  check_read_whole<analysis::LimitResult>("limit");
+  check_read_whole<analysis::Calibrated>("calibrate");
+  check_read_whole<analysis::Validation>("validate");
+}
+
+TEST_CASE_FIXTURE(Stored, "stored shards merge, and a stored sweep resumes") {
+  CHECK(run({"merge", "shards", "--format", "csv"}).out == io::read_file(scratch.path("merged.csv")));
+  std::vector<std::string> sweep{"sweep",          "class.yaml", "--vary", "users=10..40:10",
+                                 "--replications", "2",          "--out",  "half"};
+  const test::Finished resumed = run(sweep);
+  CHECK(resumed.status == 0);
+  CHECK(test::contains(resumed.err, "Resuming with 2 of 4 points finished."));
+  CHECK(test::contains(resumed.err, "Another build of spawncast simulated row 2, 4"));
+  CHECK(run(sweep).out == resumed.out);
+
+  std::filesystem::remove(scratch.path("shards/shard-2-of-2.json"));
+  sweep.back() = "shards";
+  sweep.insert(sweep.end(), {"--shard", "2/2"});
+  REQUIRE(run(sweep).status == 0);
+  CHECK(run({"merge", "shards"}).out == resumed.out);
+}
+
+TEST_CASE_FIXTURE(Stored, "a stored folder of output can be written to again") {
+  CHECK(run({"report", "run-folder"}).status == 0);
+  CHECK(run({"run", "class.yaml", "--out", "run-folder"}).status % 3 == 0);
+  CHECK(run({"size", "scenarios/jupyterhub.yaml", "--out", "designs"}).status == 0);
 }

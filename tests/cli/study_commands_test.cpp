@@ -5,10 +5,9 @@
 
 #include "analysis/report/compare_summary.hpp"
 #include "analysis/report/limit_summary.hpp"
-#include "analysis/report/size_summary.hpp"
+#include "analysis/report/search_reports.hpp"
 #include "analysis/report/sweep_summary.hpp"
-#include "analysis/saved/search_json.hpp"
-#include "analysis/saved/sweep_json.hpp"
+#include "analysis/saved/results.hpp"
 #include "tests/support/classroom.hpp"
 #include "tests/support/paths.hpp"
 
@@ -54,7 +53,9 @@ TEST_CASE_FIXTURE(Classroom, "each design that size writes meets its objectives 
 TEST_CASE_FIXTURE(Classroom, "a saved search reads back to the same summary, whatever --jobs was") {
   const auto check = [&]<class T>(const char* command, Words words, analysis::Document (*summarize)(const T&)) {
     words.insert(words.end(), {"--jobs", "1"});
-    const T saved = json(command, words).get<T>();
+    Json file = json(command, words);
+    T saved;
+    fields(analysis::Saved(file, true), saved);
     words.back() = "3";
     CHECK(to_terminal(summarize(saved)) == run(command, words).out);
   };
@@ -145,6 +146,6 @@ objectives: {pipelines.nightly.runs.failed: "<= 0"}
   };
   const Json limit = json("limit");
   CHECK(limit["users"] == 4);
-  CHECK(limit["ceilings"][0]["kind"] == "memory");
+  CHECK(limit["ceilings"][0]["kind"] == "step_memory");
   CHECK(json("size")["designs"][0]["metrics"]["pools.main.nodes.peak"]["value"] == 3);
 }

@@ -6,11 +6,11 @@ if(SPAWNCAST_FUZZ)
   add_link_options(-fsanitize=fuzzer,address,undefined)
 endif()
 
-set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution sim/random
+set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution sim/random kubernetes/pod_names
             analysis/study/objective
             parameters/layers parameters/parameter parameters/section parameters/section_fields
             parameters/values)
-foreach(name file findings histogram metrics pod_names series signal signals times readers/hub_log readers/metric_text)
+foreach(name file findings histogram metrics series signal signals times readers/hub_log readers/metric_text)
   list(APPEND parsers analysis/recording/${name})
 endforeach()
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")

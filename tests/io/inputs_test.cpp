@@ -1,6 +1,7 @@
 // Timetables, the stated limits, and what an installed program needs.
 #include <doctest/doctest.h>
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "analysis/study/study.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
@@ -69,7 +70,7 @@ TEST_CASE("timetable: each course brings its own students, however the sheet is 
 TEST_CASE("timetable: what is assumed, scaled or passed over is said") {
   const auto study = with_timetable("day,start,students,room\nTue/Thu,10:00,40,B2\n", {"users.all.count=80"});
   CHECK(arrivals_of(study).size() == 160);
-  const auto warnings = study.warnings();
+  const auto warnings = warnings_of(study);
   REQUIRE(warnings.size() == 3);
   CHECK(contains(warnings[0], "assumed to arrive within 5m"));
   CHECK(contains(warnings[1], "column 4 is not used"));

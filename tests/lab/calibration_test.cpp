@@ -22,6 +22,15 @@ TEST_CASE("prometheus: the URL, the tarball and saved JSON give the same fit") {
   const std::string live = fit(server.url() + lab.window);
   CHECK(fit(server.tarball()) == live);
   CHECK(fit(scratch.path("saved")) == live);
+
+  const std::string secret = "http://me:s3cret@" + server.url().substr(7) + lab.window + "&api_key=s3cret";
+  const test::Finished finished =
+      test::spawncast({"calibrate", "control-plane-lab", "--from=" + secret, "--format", "json", "-o",
+                       scratch.path("fit.yaml"), "--report", scratch.path("fit.html")});
+  CHECK(test::contains(finished.out, server.url() + lab.window));
+  CHECK_FALSE(test::contains(
+      finished.out + finished.err + io::read_file(scratch.path("fit.yaml")) + io::read_file(scratch.path("fit.html")),
+      "s3cret"));
 }
 
 TEST_CASE("prometheus: a calibration that cannot read its recording writes nothing") {

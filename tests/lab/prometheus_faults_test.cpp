@@ -121,3 +121,13 @@ TEST_CASE("fetch: a passing fault is retried, and warnings are shown and saved")
   CHECK(contains(server.requests().back(), "namespace=class"));
   CHECK(test::mentions(analysis::read_recording(scratch.path("out.json")).warnings, "a store is down"));
 }
+
+TEST_CASE("fetch: a server that repeats the request has no credential printed") {
+  // bWU6czNjcmV0 is me:s3cret in the Basic header.
+  ScriptedServer server(
+      {reply(400, R"({"status":"error","error":"Basic bWU6czNjcmV0 GET /?api_key=k%2Bey k+ey s3cret"})")});
+  const test::Finished finished =
+      test::spawncast({"inspect", "HTTP://me:s3cret@" + server.url().substr(7) + "/?api_key=k%2Bey"});
+  CHECK(contains(finished.err, "Basic *** GET /?api_key=*** *** ***"));
+  CHECK(contains(server.requests().at(0), "Basic bWU6czNjcmV0"));
+}

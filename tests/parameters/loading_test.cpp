@@ -67,8 +67,7 @@ TEST_CASE("layers merge by name, a choice is replaced whole, and null removes") 
                                        "cluster.pools.notebooks.cpu=16", "objectives.spawn_wait.p50=>= 1s"});
   const models::GroupConfig& group = study.scenario.groups.at(0);
   CHECK(group.count == 300);
-  CHECK(group.arrival.within->value == 300);
-  CHECK_FALSE(group.arrival.every);
+  CHECK(group.arrival.as<models::arrival::Within>()->window.value == 300);
   CHECK(names_of(study.scenario.platform.journey.polls) == models::Names{"dashboard"});
   const models::Machine& machine = study.scenario.cluster.pools.at(0).machine;
   CHECK(machine.cpu.value == 16);

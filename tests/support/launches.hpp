@@ -17,7 +17,10 @@ class Launches : models::PodWatcher {
 
   explicit Launches(const std::string& scenario, const Settings& settings = {})
       : scenario_(study(scenario, settings).scenario),
-        cluster_(scenario_.cluster, scenario_.images, scenario_.platform.services.initial_objects(0), observer_, {}) {}
+        cluster_(scenario_.cluster, scenario_.images, scenario_.platform.services.initial_objects(0), observer_, {},
+                 [this](models::Cluster& cluster) {
+                   return make_placer(scenario_.hosts, cluster, sim::Seed() / "launcher");
+                 }) {}
   virtual ~Launches() = default;
 
   void submit(const std::string& group, uint64_t user = 0) {

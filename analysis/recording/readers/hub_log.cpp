@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "analysis/recording/pod_names.hpp"
 #include "analysis/recording/reader.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "kubernetes/pod_names.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -90,7 +90,8 @@ class LogReader {
     const auto seconds = io::to_number(rest.substr(0, rest.find(" seconds")));
     const auto end = parse_date(date);
     if (!seconds || *seconds <= 0 || !end) return false;
-    const std::string owner = owner_of(text.substr(0, at).substr(text.substr(0, at).find_last_of("/ ") + 1));
+    const std::string owner =
+        kubernetes::owner_of(text.substr(0, at).substr(text.substr(0, at).find_last_of("/ ") + 1));
     sim::Time& last = last_timeout_[owner];
     if (*end - last > sim::seconds(*seconds / 2)) add_spawn(owner, *end, sim::seconds(*seconds), false);
     last = *end;

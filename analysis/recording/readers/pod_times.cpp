@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "analysis/recording/pod_names.hpp"
 #include "analysis/recording/reader.hpp"
 #include "analysis/recording/readers/csv_header.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/csv.hpp"
 #include "io/error.hpp"
+#include "kubernetes/pod_names.hpp"
 
 namespace analysis::recording {
 namespace {
@@ -27,12 +27,12 @@ Outcome read_pod_times(const File& file, Findings& findings) {
     if (pod.empty() || pod.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-") != std::string::npos) {
       table.fail(row, *table.column("pod"), "not the name of a pod; remove totals and notes");
     }
-    if (deployment_of(pod)) continue;
+    if (kubernetes::deployment_of(pod)) continue;
     const auto scheduled = time("bound");
     // Creation and binding are seen through separate watches, so either may come first.
     const auto created = time("created") ? time("created") : scheduled;
     if (!created) table.fail(row, *table.column("created"), "is empty; it needs a time");
-    findings.pods[pod] = {owner_of(pod),
+    findings.pods[pod] = {kubernetes::owner_of(pod),
                           true,
                           {.created = std::min(*created, scheduled.value_or(*created)),
                            .scheduled = scheduled,

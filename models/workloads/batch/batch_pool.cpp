@@ -2,13 +2,13 @@
 
 namespace models {
 
-BatchPool::BatchPool(const BatchConfig& config, size_t index, size_t set, const Calendar& calendar,
-                     ReplicaControllers& controllers, sim::Seed seed)
+BatchPool::BatchPool(const BatchConfig& config, size_t index, const Calendar& calendar, ReplicaControllers& controllers,
+                     sim::Seed seed)
     : config_(config),
       index_(index),
       controllers_(controllers),
       annotations_(controllers.cluster.control_plane, Level::workload_low, {}),
-      replicas_(config.workers, set, *this, controllers, seed / "pods") {
+      replicas_(config.workers, *this, controllers, seed / "pods") {
   replicas_.start();
   sim::spawn(negotiate());
   for (const JobsConfig& jobs : config.jobs) {

@@ -10,15 +10,14 @@ namespace models {
 // A job queue, a negotiator and a collector, with slots on worker pods.
 class BatchPool final : ReplicaSet::Program {
  public:
-  BatchPool(const BatchConfig& config, size_t index, size_t set, const Calendar& calendar,
-            ReplicaControllers& controllers, sim::Seed seed);
+  BatchPool(const BatchConfig& config, size_t index, const Calendar& calendar, ReplicaControllers& controllers,
+            sim::Seed seed);
 
   // When every job has completed, or at the pool's timeout.
   sim::Task<> all_ended();
   // Reports the jobs that have not completed.
   void cut_off();
 
-  const ReplicaSet& replicas() const { return replicas_; }
   WorkloadSample::Jobs jobs() const;
 
  private:

@@ -8,39 +8,23 @@ Deployment::Deployment(const DeploymentConfig& config, size_t index, const Calen
       index_(index),
       controllers_(controllers),
       seed_(seed),
-      replicas_(config.replicas, index, *this, controllers, seed / "pods") {
-  replicas_.start();
+      service_(config.replicas, config.usable, controllers, seed / "pods") {
+  service_.start({[this](Backend& backend) { expose(backend); }});
   sim::spawn(send_load(calendar));
-  sim::spawn(share_nodes());
 }
 
-void Deployment::on_ready(ReplicaSet::Replica& replica) {
-  const sim::Cores capacity = std::min(config_.usable, config_.replicas.pod.cpu_limit.value_or(config_.usable));
-  Backend& backend = backends_.try_emplace(replica.index, *replica.pod, capacity).first->second;
-  endpoints_.push_back(&backend);
-  const auto expose = [&](const char* what, std::function<double()> read) {
-    controllers_.metrics.expose_value(config_.replicas.key, what, replica.index, std::move(read));
-  };
-  expose("cpu", [&backend] { return backend.cpu.used().value; });
-  expose("requests", [&backend] { return backend.requests; });
-  expose("errors", [&backend] { return backend.errors; });
-  expose("connections", [&backend] { return backend.connections; });
-  expose("open_files",
-         [&backend, this] { return config_.idle_files + config_.files_per_connection * backend.connections; });
-  expose("memory", [&backend, this] {
+void Deployment::expose(Backend& backend) {
+  controllers_.metrics.expose_value(config_.replicas.key, "open_files", backend.index, [&backend, this] {
+    return config_.idle_files + config_.files_per_connection * backend.connections;
+  });
+  controllers_.metrics.expose_value(config_.replicas.key, "memory", backend.index, [&backend, this] {
     return (config_.idle_memory + config_.memory_per_connection * backend.connections).value;
   });
 }
 
-void Deployment::on_deleted(ReplicaSet::Replica& replica) {
-  Backend& backend = backends_.at(replica.index);
-  backend.deleted = sim::now();
-  std::erase(endpoints_, &backend);
-}
-
 int Deployment::most_connections() const {
   int most = 0;
-  for (const Backend* backend : endpoints_) most = std::max(most, backend->connections);
+  for (const Backend* backend : service_.endpoints()) most = std::max(most, backend->connections);
   return most;
 }
 
@@ -63,14 +47,13 @@ sim::Task<> Deployment::send_load(Calendar calendar) {
 
 void Deployment::route(sim::Seed seed) {
   const auto fail = [&](RequestOutcome outcome) { controllers_.observer.on(RequestEnded{index_, outcome}); };
-  if (endpoints_.empty()) return fail(RequestOutcome::no_replica);
+  if (service_.endpoints().empty()) return fail(RequestOutcome::no_replica);
   sim::Stream stream = seed.stream();
   const sim::Duration work = config_.cpu.sample(stream);
   const sim::Duration wait = config_.wait.sample(stream);
-  Backend& backend = *endpoints_[stream.below(static_cast<uint32_t>(endpoints_.size()))];
+  Backend& backend = *service_.endpoints()[stream.below(static_cast<uint32_t>(service_.endpoints().size()))];
   ++backend.requests;
-  // With no readiness probe, a pod gets traffic before its program listens.
-  if (sim::now() < backend.pod.answering || backend.connections >= config_.max_connections) {
+  if (!backend.answers() || backend.connections >= config_.max_connections) {
     ++backend.errors;
     return fail(RequestOutcome::refused);
   }
@@ -92,21 +75,6 @@ sim::Task<> Deployment::serve(Backend& backend, sim::Duration work, sim::Duratio
     ++backend.errors;
   }
   --backend.connections;
-}
-
-// Tells each node what its pods have used, and learns how much their neighbours slow them.
-sim::Task<> Deployment::share_nodes() {
-  constexpr sim::Duration step = sim::seconds(5);
-  Kubelet& kubelet = controllers_.cluster.kubelet;
-  while (!config_.load.empty()) {
-    co_await sim::sleep(step);
-    for (Backend* backend : endpoints_) {
-      const sim::Duration used = backend->cpu.used();
-      const sim::Cores cores{(used - std::exchange(backend->used, used)) / step / backend->slowdown};
-      kubelet.use(backend->pod, cores, {});
-      backend->slowdown = kubelet.slowdown(backend->pod, cores);
-    }
-  }
 }
 
 }  // namespace models

@@ -1,5 +1,7 @@
 #include "models/workloads/deployments/deployment_config.hpp"
 
+#include "models/replicas/service.hpp"
+
 namespace models {
 namespace {
 
@@ -44,8 +46,9 @@ void declare(Section& section, DeploymentConfig& config, const ReplicaChoices& c
 
 std::vector<Exported> exported_by_deployment(const std::string& name) {
   const std::string key = key_of(name);
-  return {{key, "cpu", true, true}, {key, "requests", true, true}, {key, "errors", true, true},
-          {key, "memory", true},    {key, "connections", true},    {key, "open_files", true}};
+  std::vector<Exported> all = exported_by_service(key);
+  all.insert(all.end(), {{key, "memory", true}, {key, "open_files", true}});
+  return all;
 }
 
 }  // namespace models

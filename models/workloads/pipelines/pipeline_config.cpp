@@ -63,14 +63,16 @@ std::vector<GraphStep> graph_of(const std::vector<GivenStep>& given) {
 std::pair<PodConfig, StepWork> resolve(const GraphStep& step, const GivenStep& usual,
                                        const std::vector<GivenStep>& given, const PodChoices& choices) {
   PodConfig listed{{}, step.resources};
-  listed.placement.node_selector.assign(step.constraints.selector.begin(), step.constraints.selector.end());
+  if (!step.constraints.selector.empty())
+    listed.placement.node_selector.emplace(step.constraints.selector.begin(), step.constraints.selector.end());
   if (const auto image = std::ranges::find(choices.images, step.image, &ImageConfig::name);
       image != choices.images.end())
     listed.container.image = image - choices.images.begin();
   listed = listed.over(usual.pod);
-  if (!step.constraints.tolerations.empty()) listed.placement.tolerations.clear();
+  if (!step.constraints.tolerations.empty()) listed.placement.tolerations = Names();
   for (const PoolConfig& pool : choices.pools) {
-    std::ranges::copy_if(pool.taints, std::back_inserter(listed.placement.tolerations),
+    if (step.constraints.tolerations.empty()) break;
+    std::ranges::copy_if(pool.taints, std::back_inserter(*listed.placement.tolerations),
                          [&](const std::string& taint) { return step.constraints.tolerates_key(taint); });
   }
   const auto found = std::ranges::find(given, step.name, &GivenStep::name);

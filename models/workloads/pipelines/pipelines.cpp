@@ -23,7 +23,7 @@ Pipelines::Pipelines(const PipelineEngineConfig& engine, const std::vector<Pipel
 
 // Runs that come together have one client; otherwise each has its own.
 sim::Task<> Pipelines::admit(Source& source) {
-  const size_t each = source.config.submissions.together ? source.arrivals.size() : 1;
+  const size_t each = source.config.submissions.arrival.as<arrival::Together>() != nullptr ? source.arrivals.size() : 1;
   for (size_t first = 0; first < source.arrivals.size(); first += each) {
     co_await sim::sleep_until(source.arrivals[first].at);
     sim::spawn(client(source, first, each));

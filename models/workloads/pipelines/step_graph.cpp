@@ -142,7 +142,7 @@ class ArgoReader final : public GraphReader {
     if (container.is_null() && body["resource"].is_null())
       refuse(body, "only container, script, resource, dag and steps templates are modelled; replace this one");
     GraphStep step{name.empty() ? body["name"].text : name, std::move(after), false, container["image"].text};
-    step.resources = kubernetes::read_resources<ContainerResources>(Setting(container["resources"]));
+    step.resources = kubernetes::read_resources(Setting(container["resources"]));
     // Argo's addSchedulingConstraints: a template's selector or tolerations replace the workflow's.
     const auto effective = [&](const char* key) { return Setting((body[key].children.empty() ? spec_ : body)[key]); };
     step.constraints.selector = kubernetes::read_labels(effective("nodeSelector"));

@@ -29,9 +29,9 @@ TEST_CASE("limit finds each ceiling by lifting the one before") {
   CHECK(result.most.per_minute == 32);
   CHECK(result.result.meets_objectives());
   REQUIRE(result.ceilings.found.size() == 2);
-  CHECK(result.ceilings.found[0].cause.kind == "seats");
+  CHECK(result.ceilings.found[0].cause.kind == analysis::Cause::seats);
   CHECK(result.ceilings.found[0].fails_at == 33);
-  CHECK(result.ceilings.found[1].cause.kind == "server_limit");
+  CHECK(result.ceilings.found[1].cause.kind == analysis::Cause::server_limit);
   CHECK(result.ceilings.found[1].load.users == 50);
   CHECK(result.ceilings.clear_up_to == 80);
   CHECK(result.fastest->at_once);
@@ -42,9 +42,9 @@ TEST_CASE("an autoscaled pool meets its boot time first, then its maximum") {
                                                    "objectives.time_to_ready.max=<= 30s"}),
                                         few_runs, 40);
   REQUIRE(result.ceilings.found.size() == 2);
-  CHECK(result.ceilings.found[0].cause.kind == "node_boot");
+  CHECK(result.ceilings.found[0].cause.kind == analysis::Cause::node_boot);
   CHECK(result.ceilings.found[0].load.users == 16);
-  CHECK(result.ceilings.found[1].cause.kind == "seats");
+  CHECK(result.ceilings.found[1].cause.kind == analysis::Cause::seats);
   CHECK(result.ceilings.found[1].load.users == 32);
   CHECK_FALSE(result.fastest);
 }

@@ -1,5 +1,6 @@
 #include "analysis/experiments/sweep.hpp"
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "analysis/report/sweep_summary.hpp"
 #include "io/error.hpp"
 #include "tests/support/classroom.hpp"
@@ -17,8 +18,8 @@ TEST_CASE("another head count keeps each group's share and its arrival window") 
   const auto& groups = larger.scenario.groups;
   CHECK(groups[0].count == 67);
   CHECK(groups[1].count == 33);
-  CHECK(groups[0].arrival.every->value * 67 == test::within(1e-4, 60));
-  CHECK(groups[1].arrival.poisson->value * 33 == test::within(1e-4, 120));
+  CHECK(groups[0].arrival.window(67)->value == test::within(1e-4, 60));
+  CHECK(groups[1].arrival.window(33)->value == test::within(1e-4, 120));
   CHECK(load_of(larger.scenario, {}).per_minute == test::within(1e-4, 50));
 }
 
@@ -27,7 +28,7 @@ TEST_CASE("another head count resamples a trace over the same span") {
   const Study study =
       classroom({"users.class.arrival={trace: " + folder.write("t.csv", "start_s\n0\n30\n120\n") + "}"});
   const Study larger = study.overlaid(head_count(study.scenario, 9));
-  CHECK(larger.warnings().empty());
+  CHECK(warnings_of(larger).empty());
   CHECK(load_of(larger.scenario, {}).text() == "9 users in 2 min (4.5 a minute)");
   CHECK_FALSE(stretched_arrivals(study, 2));
 }
@@ -63,7 +64,7 @@ TEST_CASE("each point of a sweep is what a run with those values gives") {
   CHECK(result.rows[2].values == Names{"35", "1s"});
   CHECK(result.rows[0].meets_objectives());
   CHECK(result.rows[2].metrics.value("users.failed") == 35 - 8 * 4);
-  CHECK(result.rows[2].bottleneck.kind == "seats");
+  CHECK(result.rows[2].bottleneck.kind == analysis::Cause::seats);
   const Result alone = run(classroom({"users.class.count=32", "platform.poll_interval=20s"}), test::few_runs);
   CHECK(result.rows[1].metrics.value("time_to_ready.mean") == alone.metrics.value("time_to_ready.mean"));
   CHECK(result.rows[1].differences.front().significant);

@@ -4,8 +4,10 @@
 
 #include <doctest/doctest.h>
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "analysis/run/result.hpp"
 #include "io/error.hpp"
+#include "models/world/capacity.hpp"
 #include "tests/support/paths.hpp"
 
 namespace {
@@ -30,7 +32,8 @@ struct Outcome {
   const models::Resources& pod() const { return study.scenario.groups.at(0).profiles.at(0).spec.requests; }
   // -1 where no user may run.
   int64_t seats(const std::string& pool) const {
-    const auto seats = study.scenario.seats(models::index_of(pool, models::names_of(study.scenario.cluster.pools)));
+    const auto seats =
+        models::Capacity(study.scenario).seats(models::index_of(pool, models::names_of(study.scenario.cluster.pools)));
     return seats ? seats->count : -1;
   }
 
@@ -288,6 +291,6 @@ TEST_CASE("import: real deployments give the seats that they ran with" * doctest
   // 2i2c's smallest choice is a sixteenth of what it measured to be free on that machine.
   CHECK(Outcome({test::shared_path("configs/2i2c-nmfs-openscapes-common.values.yaml")}).seats("r5-xlarge") == 16);
   for (const auto& file : std::filesystem::directory_iterator(test::shared_path("configs"))) {
-    if (file.path().extension() == ".yaml") CHECK(Outcome({file.path()}).study.warnings().empty());
+    if (file.path().extension() == ".yaml") CHECK(warnings_of(Outcome({file.path()}).study).empty());
   }
 }

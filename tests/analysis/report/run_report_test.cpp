@@ -42,7 +42,7 @@ TEST_CASE("report: a short run's month lies between the minimum and the peak hel
   const auto month = monthly_cost(run());
   CHECK(month->low == Approx(730 * (0.1 + 3 * 0.2 + 1 * 0.5)));
   CHECK(month->high == Approx(730 * (0.1 + 3 * 0.2 + 4 * 0.5)));
-  CHECK(month->text() == "$876 to $1,970");
+  CHECK(month->text() == "$876 to $1,971");
 }
 
 TEST_CASE("report: a run of a day is scaled to a month") {

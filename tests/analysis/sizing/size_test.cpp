@@ -30,7 +30,8 @@ TEST_CASE("a fixed pool gets the nodes that seat everyone and one to spare, and 
   CHECK(design.design.lead_time == 120);
   CHECK(design.cost.total.interval->value == test::within(1e-9, 0.192 * ((6 + 3) * design.cost.span + 6 * 120) / 3600));
   CHECK(*design.cost.monthly == test::within(1e-9, 0.192 * (6 + 3) * 730));
-  const Alternative& cheaper = *std::ranges::find(design.alternatives, "cheaper", &Alternative::role);
+  const Alternative& cheaper =
+      *std::ranges::find(design.alternatives, analysis::Alternative::Role::cheaper, &Alternative::role);
   CHECK(cheaper.design.max_nodes == 5);
   CHECK(contains(cheaper.reason, "with one worker fewer. Seats ran out"));
   CHECK(sized(fixed_pool({"sizing.headroom=false"})).design.max_nodes == 5);

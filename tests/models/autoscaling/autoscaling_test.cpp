@@ -21,16 +21,16 @@ TEST_CASE("the Cluster Autoscaler asks at once for just the nodes that pending p
   CHECK(result.metrics.value("pools.main.nodes.peak") == 3);
   CHECK(result.metrics.value("time_to_ready.p50") > 2 + 100);
   CHECK(result.metrics.value("time_to_ready.max") < 2 + 10 + 100 + 1);
-  CHECK(result.bottleneck.kind == "node_boot");
+  CHECK(result.bottleneck.kind == analysis::Cause::node_boot);
 }
 
 TEST_CASE("a pool's maximum and the cloud quota each stop a scale-up, and are named") {
   const analysis::Result full = elastic({"users.all.count=40", "cluster.pools.main.max=2"});
   CHECK(full.metrics.value("users.failed") == 8);
-  CHECK(full.bottleneck.kind == "seats");
+  CHECK(full.bottleneck.kind == analysis::Cause::seats);
   const analysis::Result capped = elastic({"users.all.count=40", "cluster.quota.cpu=20"});
   CHECK(capped.metrics.value("users.failed") == 24);
-  CHECK(capped.bottleneck.kind == "quota");
+  CHECK(capped.bottleneck.kind == analysis::Cause::quota);
 }
 
 TEST_CASE("expanders choose the pool with the least waste, or the first listed") {
@@ -90,7 +90,7 @@ TEST_CASE("only pods that tolerate a GPU pool and need it bring its nodes") {
   CHECK(result.metrics.value("pools.gpu.nodes.peak") == 5);
   CHECK(result.pools.at(1).seat_limit == "gpus");
   wanting.back() = "users.all.node_selector={card: a100}";
-  CHECK(elastic(wanting).bottleneck.kind == "no_suitable_pool");
+  CHECK(elastic(wanting).bottleneck.kind == analysis::Cause::no_suitable_pool);
 }
 
 TEST_CASE("Karpenter batches pods onto the cheapest type that holds them, and later moves to a cheaper one") {
@@ -109,4 +109,11 @@ TEST_CASE("Karpenter batches pods onto the cheapest type that holds them, and la
   test::Settings guarded = settings;
   guarded.emplace_back("platform.pod.do_not_disrupt=true");
   CHECK(nodes_at(elastic(guarded), "main", 30) == 1);
+
+  // The old node stays if its replacement is lost while it boots.
+  test::Settings lost = settings;
+  lost.emplace_back("events.gone={at: 23m, resize: {pool: small, max: 0}}");
+  const analysis::Result kept = elastic(lost);
+  CHECK(kept.metrics.value("pools.small.nodes.peak") == 1);
+  CHECK(kept.metrics.value("users.interrupted") == 0);
 }

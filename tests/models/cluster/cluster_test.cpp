@@ -107,5 +107,5 @@ TEST_CASE("volumes attach no faster than the attachers allow") {
   const analysis::Result result = test::run(bare, {"platform.pod.home=volume", "users.all.arrival.every=0s",
                                                    "cluster.volumes={attachers: 2, attach_time: 10s, mount_time: 0s}"});
   CHECK(result.metrics.value("time_to_ready.max") == within(0.01, 50));
-  CHECK(result.bottleneck.kind == "volumes");
+  CHECK(result.bottleneck.kind == analysis::Cause::volumes);
 }

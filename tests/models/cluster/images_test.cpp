@@ -59,7 +59,7 @@ TEST_CASE("a registry's limit puts pulls into back-off until its window has pass
                                         "cluster.pulls.limit=2", "cluster.pulls.limit_window=5m"});
   CHECK(pull_of(result, 2) > 300);
   CHECK(pull_of(result, 2) < 300 + 1.5 * 300);
-  CHECK(result.bottleneck.kind == "registry_limit");
+  CHECK(result.bottleneck.kind == analysis::Cause::registry_limit);
 }
 
 TEST_CASE("a pre-puller helps when the node comes before the user") {

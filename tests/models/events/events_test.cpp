@@ -1,5 +1,5 @@
 #include "analysis/report/saved.hpp"
-#include "analysis/saved/json.hpp"
+#include "analysis/saved/results.hpp"
 #include "tests/support/faults.hpp"
 
 using test::bare;
@@ -50,7 +50,7 @@ TEST_CASE("events: without a quorum nothing starts, and running notebooks carry 
   CHECK(during(result, "users.interrupted") == 0);
   CHECK(during(result, "availability") == 1);
   CHECK(result.metrics.value("users.succeeded") == 300);
-  CHECK(result.bottleneck.kind == "event");
+  CHECK(result.bottleneck.kind == analysis::Cause::event);
   REQUIRE(result.events.at(0).objectives.size() == 2);
   CHECK_FALSE(result.events[0].objectives[0].met);
 
@@ -111,8 +111,10 @@ TEST_CASE("events: a restart stops starts only if no replica is left") {
 }
 
 TEST_CASE("events: a short restart is not blamed for nodes that were slow anyway") {
-  CHECK(with_event("jupyterhub-class", "{at: 5m, for: 10s, restart: {service: hub}}").bottleneck.kind == "node_boot");
-  CHECK(with_event("jupyterhub-class", "{at: 2m, for: 10m, restart: {service: hub}}").bottleneck.kind == "event");
+  CHECK(with_event("jupyterhub-class", "{at: 5m, for: 10s, restart: {service: hub}}").bottleneck.kind ==
+        analysis::Cause::node_boot);
+  CHECK(with_event("jupyterhub-class", "{at: 2m, for: 10m, restart: {service: hub}}").bottleneck.kind ==
+        analysis::Cause::event);
 }
 
 TEST_CASE("events: a registry outage holds up only the pods that must ask it") {
@@ -121,7 +123,7 @@ TEST_CASE("events: a registry outage holds up only the pods that must ask it") {
   CHECK(during(with_event(bare, event, image), "time_to_ready.max") < 1);
   const auto always = with_event(bare, event, {image[0], image[1], "platform.pod.always_pull=true"});
   for (const models::Visit& visit : always.visits) CHECK(visit.ended.value > 120);
-  CHECK(always.bottleneck.kind == "event");
+  CHECK(always.bottleneck.kind == analysis::Cause::event);
 }
 
 TEST_CASE("events: no node comes during a capacity outage") {

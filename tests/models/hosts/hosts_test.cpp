@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/diagnosis/warnings.hpp"
 #include "io/error.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/support/launches.hpp"
@@ -180,7 +181,7 @@ TEST_CASE("a cluster that cannot be as described is refused, with the way out") 
 
 TEST_CASE("what plain servers and Slurm would silently ignore is warned of") {
   const auto warned = [](const std::string& scenario, const test::Settings& settings, const char* words) {
-    return std::ranges::any_of(test::study(scenario, settings).warnings(),
+    return std::ranges::any_of(warnings_of(test::study(scenario, settings)),
                                [&](const std::string& warning) { return contains(warning, words); });
   };
   CHECK(warned(three_servers, {}, "users.all.usage.memory is not given"));
@@ -193,7 +194,7 @@ TEST_CASE("Workbench has PostgreSQL and a file server wherever it has more than 
   const auto hourly = [](const char* cluster) {
     const analysis::Result result =
         test::run("workbench-team", {fmt::format("cluster.preset={}", cluster), "cluster.pools.servers.min=1"});
-    const bool database = result.metrics.value("services.postgres.cores.peak") > 0;
+    const bool database = result.metrics.or_unknown("services.postgres.cores.peak").interval.has_value();
     CHECK(database == (std::string(cluster) != "single-server"));
     return result.metrics.value("cost.total") / result.metrics.value("run.length") * 3600;
   };

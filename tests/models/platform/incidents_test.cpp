@@ -20,7 +20,7 @@ TEST_CASE("UC Merced: slow nodes fill the spawn slots; a higher limit does not h
   const double first_on_new_node = (ends.at(size_t{2} * 29) - trigger->arrived.value) / 60;
   CHECK(first_on_new_node > 10);
   CHECK(first_on_new_node < 12);
-  CHECK(day.bottleneck.kind == "node_boot");
+  CHECK(day.bottleneck.kind == analysis::Cause::node_boot);
   CHECK(contains(day.bottleneck.sentence, "which filled the 64 spawn slots"));
 
   const analysis::Result higher =
@@ -33,7 +33,7 @@ TEST_CASE("UC Merced: slow nodes fill the spawn slots; a higher limit does not h
 TEST_CASE("Berkeley 2019: users time out on nodes that are still pulling, unless placeholders are node-sized") {
   const test::Settings no_retry{"users.present.retries=0", "users.surge.retries=0", "platform.spawner.failure_limit=0"};
   const analysis::Result small = test::run("incident-slow-pull", no_retry);
-  CHECK(small.bottleneck.kind == "image_pull");
+  CHECK(small.bottleneck.kind == analysis::Cause::image_pull);
   // Each node that joins during the surge fails those who come in the first minutes of its pull.
   std::vector<double> failed;
   for (const models::Visit& visit : small.visits) {

@@ -1,3 +1,4 @@
+#include "analysis/diagnosis/warnings.hpp"
 #include "tests/support/scenarios.hpp"
 
 using test::bare;
@@ -11,7 +12,7 @@ TEST_CASE("quota: refused pods bring no node, and pods that wait get in as other
   const auto refused = run("platform.quota={pods: 10}");
   CHECK(refused.metrics.value("users.failed") == 30);
   CHECK(refused.metrics.value("nodes.peak") == 1);
-  CHECK(refused.bottleneck.kind == "namespace_quota");
+  CHECK(refused.bottleneck.kind == analysis::Cause::namespace_quota);
   CHECK(run("platform.quota={pods: 40}").metrics.value("nodes.peak") == 3);
 
   const auto waited = run("platform.quota={requests: {cpu: 10}, over_amounts: wait}");
@@ -71,7 +72,7 @@ TEST_CASE("cml-high-volume goes through Cloudera's flows") {
 
 TEST_CASE("a design past what its vendor has verified is warned of") {
   const auto warns = [](const test::Settings& settings, const char* text) {
-    return std::ranges::any_of(test::study("cml-high-volume", settings).warnings(),
+    return std::ranges::any_of(warnings_of(test::study("cml-high-volume", settings)),
                                [&](const std::string& warning) { return contains(warning, text); });
   };
   CHECK_FALSE(warns({}, "has verified"));

@@ -44,7 +44,7 @@ TEST_CASE("small control-plane nodes and a user every second exhaust idle CPU") 
   CHECK(result.metrics.value("control_plane.idle_cores.min") < 0.05);
   CHECK(result.metrics.value("time_to_ready.p50") > 150);
   CHECK_FALSE(result.objectives.at(0).met);
-  CHECK(result.bottleneck.kind == "control_plane");
+  CHECK(result.bottleneck.kind == analysis::Cause::control_plane);
   CHECK_FALSE(result.extrapolations.empty());
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/diagnosis/warnings.hpp"
 #include "tests/support/scenarios.hpp"
 
 using test::bare;
@@ -49,9 +50,9 @@ TEST_CASE("a trace gives the starts and the session lengths, whatever the group'
   REQUIRE(result.visits.size() == 3);
   CHECK(result.visits[2].arrived.value == 100);
   CHECK(result.metrics.value("run.length") == within(1e-3, 1010));
-  CHECK(test::study(bare, {trace}).warnings().empty());
-  CHECK(test::contains(test::study(bare, {trace, "users.all.count=7"}).warnings().at(0), "count is not used"));
-  CHECK(test::study(bare, {trace}).with({"users.all.count=7"}).warnings().size() == 1);
+  CHECK(warnings_of(test::study(bare, {trace})).empty());
+  CHECK(test::contains(warnings_of(test::study(bare, {trace, "users.all.count=7"})).at(0), "count is not used"));
+  CHECK(warnings_of(test::study(bare, {trace}).with({"users.all.count=7"})).size() == 1);
   CHECK(test::run(bare, {trace, "users.all.resample=6"}).visits.size() == 6);
 }
 
@@ -79,7 +80,7 @@ TEST_CASE("users share the home storage's throughput") {
       test::run(bare, {"platform.pod.home=shared", "cluster.pools.main={min: 10, max: 10}",
                        "users.all={count: 140, arrival: {every: 0s}, usage: {home_write: 1GB}}"});
   CHECK(result.metrics.value("usage.home_write.max") == within(0.01, 1120));
-  CHECK(result.bottleneck.kind == "shared_home");
+  CHECK(result.bottleneck.kind == analysis::Cause::shared_home);
 }
 
 TEST_CASE("a distribution varies each gap between arrivals, and a setting from one replication to the next") {

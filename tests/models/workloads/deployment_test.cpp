@@ -50,7 +50,7 @@ TEST_CASE("Deployment: a connection limit refuses as Erlang's loss formula says"
 TEST_CASE("Deployment: an overloaded pod times requests out, and is named") {
   const auto result = test::run(service, {"deployments.web.load.factor=4", "run.duration=5m"});
   CHECK(result.metrics.value("deployments.web.errors.timed_out") > 1000);
-  CHECK(result.bottleneck.kind == "replicas");
+  CHECK(result.bottleneck.kind == analysis::Cause::replicas);
 }
 
 TEST_CASE("Deployment: an HPA on CPU settles where the load needs it") {

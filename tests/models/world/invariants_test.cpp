@@ -1,82 +1,16 @@
-// Random valid scenarios on every platform and distribution. The seed is fixed, so a failure repeats.
-#include <fmt/format.h>
-#include <rapidcheck.h>
 
-#include "analysis/saved/json.hpp"
-#include "tests/support/scenarios.hpp"
+#include "analysis/report/assessed_run.hpp"
+#include "analysis/saved/results.hpp"
+#include "tests/support/properties.hpp"
 
 namespace {
 
-int between(int least, int most) { return *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); }
-std::string one_of(const std::vector<std::string>& choices) {
-  return choices[between(0, static_cast<int>(choices.size()) - 1)];
-}
-
-// Up to three, which may overlap.
-std::string random_events(bool kubernetes) {
-  std::vector<std::string> lasting{"lose_nodes: {count: 2}",
-                                   "lose_zone: a",
-                                   "registry_outage: true",
-                                   "capacity_outage: {}",
-                                   "suspend: true",
-                                   "resize: {pool: a, max: 1}",
-                                   "load: {of: users.g0.usage.cpu, times: 9}"};
-  if (kubernetes) lasting.emplace_back("lose_control_plane: 1");
-  std::string text = "events:\n";
-  for (int event = between(0, 3); event > 0; --event) {
-    const std::string action =
-        between(0, 2) > 0 ? one_of(lasting) + one_of({"", ", for: 20s", ", for: 15m"})
-                          : one_of({"reclaim: {share: 50%}", "upgrade: {control_plane_time: 1m}",
-                                    "upgrade: {unavailable: 2, grace: 5m}", "backup: {data: 5GB, offline: true}"});
-    text += fmt::format("  e{}: {{at: {}s, {}}}\n", event, between(0, 900), action);
-  }
-  return text;
-}
-
-std::string random_scenario() {
-  const std::string cluster = one_of(models::Layers::presets("cluster"));
-  const bool alone = cluster == "single-server";
-  const bool kubernetes = !alone && cluster != "load-balanced" && cluster != "slurm";
-  std::vector<std::string> platforms = models::Layers::presets("platform");
-  // OpenShift's sign-in runs on its control plane.
-  if (!kubernetes) std::erase_if(platforms, [](const std::string& name) { return name.starts_with("openshift"); });
-  const int min = between(0, alone ? 1 : 3);
-  std::string text = fmt::format("platform: {{preset: {}}}\nimages: {{own: {{size: {}MB, layers: {}}}}}\n",
-                                 one_of(platforms), between(1, 4000), between(1, 4));
-  // Some presets have supporting machines, which the quota counts too.
-  text += fmt::format("cluster:\n  preset: {}\n  control_plane: {{count: {}, cpu: {}}}\n  quota: {{nodes: {}}}\n",
-                      cluster, kubernetes ? between(1, 3) : 0, between(1, 8), between(0, 16));
-  if (cluster == "load-balanced")
-    text += fmt::format("  balancer: {{method: {}}}\n", one_of({"sessions", "system-load", "user-hash"}));
-  if (cluster == "slurm") text += fmt::format("  slurm: {{partitions: {{all: {{max_time: {}m}}}}}}\n", between(1, 90));
-  text += fmt::format("  pools:\n    a: {{type: {}, min: {}, max: {}, warm: {}}}\n",
-                      one_of({"m6i.xlarge", "n2-highmem-8", "r5.2xlarge"}), min, alone ? 1 : min + between(0, 4),
-                      one_of({"true", "false"}));
-  text += fmt::format("    b: {{cpu: {}, memory: {}Gi, max: {}, max_volumes: {}}}\n", between(3, 16), between(8, 64),
-                      alone ? 0 : between(0, 3), between(0, 9));
-  text += fmt::format(
-      "autoscaling: {{kind: {}, placeholders: {{spare: {{like: g0, count: {}, schedule: {{20m: 0}}}}}}}}\nusers:\n",
-      one_of({"cluster-autoscaler", "karpenter"}), between(0, 10));
-  for (int group = between(0, 1); group >= 0; --group) {
-    text += fmt::format(
-        "  g{}: {{count: {}, image: own, arrival: {{{}: {}s}}, requests: {{cpu: {}m, memory: {}Mi}}, priority: {}, "
-        "retries: {}, patience: {}s,",
-        group, between(1, 30), one_of({"every", "poisson", "within"}), between(0, 90), between(0, 5000),
-        between(1, 12000), between(0, 2), between(0, 3), between(5, 900));
-    text += fmt::format(
-        " first_time: 0.5, abandon: 0.3, session: {{exponential: {}m}}, usage: {{cpu: 1, memory: {}Gi, idle: 5m}}}}\n",
-        between(1, 60), between(0, 9));
-  }
-  text += random_events(kubernetes);
-  return text + one_of({"", "run: {cutoff: 3m}\n", "run: {hold: 1m}\n", "run: {duration: 3h}\n"});
-}
-
 // A placement beyond a node's allocatable throws in Cluster::place, and would fail the run.
 void holds_invariants() {
-  const std::string scenario = random_scenario();
+  const std::string scenario = test::random_scenario();
   RC_LOG(scenario);
   const analysis::Study study = test::study(scenario);
-  const analysis::Result result = run(study, {.seed = between(0, 1000), .replications = 1});
+  const analysis::Result result = run(study, {.seed = test::between(0, 1000), .replications = 1});
   const analysis::Estimates& metrics = result.metrics;
   RC_ASSERT(metrics.value("users.succeeded") + metrics.value("users.failed") == study.scenario.registered_users());
   for (const models::Visit& visit : result.visits) {
@@ -89,19 +23,41 @@ void holds_invariants() {
   RC_ASSERT(metrics.value("nodes.peak") <= *study.scenario.cluster.quota.nodes);
   for (const analysis::Estimate& estimate : metrics.all)
     RC_ASSERT(std::isfinite(estimate.interval.value_or(analysis::Interval{}).value));
-  RC_ASSERT(metrics.value("users.failed") == 0 || result.bottleneck.kind != "none");
+  RC_ASSERT(!to_terminal(report_assessed(analysis::AssessedRun{result})).empty() &&
+            !to_terminal(summarize_assessed(analysis::AssessedRun{result})).empty());
+  RC_ASSERT(metrics.value("users.failed") == 0 || result.bottleneck.kind != analysis::Cause::none);
 }
 
 }  // namespace
 
 TEST_CASE("any scenario ends, with each user in one outcome and no limit passed") {
-  const auto outcome =
-      rc::detail::checkTestable(holds_invariants, rc::detail::TestMetadata{},
-                                rc::detail::TestParams{.seed = 1, .maxSuccess = 250, .disableShrinking = true});
-  std::ostringstream report;
-  rc::detail::printResultMessage(outcome, report);
-  INFO(report.str());
-  CHECK(outcome.is<rc::detail::SuccessResult>());
+  test::check_property(250, holds_invariants);
+}
+
+TEST_CASE("any resolved scenario resolves to itself, and gives the same result") {
+  test::check_property(60, [] {
+    const std::string scenario = test::random_scenario();
+    RC_LOG(scenario);
+    const analysis::Study study = test::study(
+        scenario, {test::one_of({"platform.poll_interval=null", "platform.culler=null", "platform.pod.sidecars=null",
+                                 "users.g0.profiles={one: {}, two: {priority: 0}}"})});
+    const std::string text = io::to_yaml(study.parameters.standalone());
+    const analysis::Study again = test::study(text);
+    RC_ASSERT(io::to_yaml(again.parameters.standalone()) == text);
+    RC_ASSERT(json_text(run(again, {.replications = 2})) == json_text(run(study, {.replications = 2})));
+  });
+}
+
+TEST_CASE("a metric or a key that does not exist is an error, and every input bears on one that does") {
+  const analysis::Study study = test::study(test::bare);
+  const analysis::Estimates metrics = test::run(test::bare).metrics;
+  CHECK_THROWS_AS(metrics.value("users.faild"), std::logic_error);
+  CHECK_THROWS_AS(metrics.pool("other")["seats"], std::logic_error);
+  CHECK_THROWS_AS(study.parameters.at({"cluster", "poools"}), std::logic_error);
+  CHECK_THROWS_AS(analysis::Overlay().set({"cluster", "pools", "main", "minimum"}, 1), std::logic_error);
+  for (const models::Parameter& row : analysis::Study::format().rows) {
+    if (row.spec.bears_on != nullptr) CHECK_NOTHROW(study.metric_index(row.spec.bears_on));
+  }
 }
 
 TEST_CASE("a seed gives the same bytes with any number of jobs, and another seed does not") {

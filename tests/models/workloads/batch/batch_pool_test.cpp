@@ -61,7 +61,7 @@ TEST_CASE("Batch: a pool whose workers fit nowhere ends at its timeout, and says
   const auto result = test::run(pool, {"batch.pool.workers.requests.cpu=64", "batch.pool.timeout=1h"});
   CHECK(result.metrics.value("batch.pool.jobs.unfinished") == 6);
   CHECK(result.metrics.value("run.length") == 3600);
-  CHECK(result.bottleneck.kind == "no_room");
+  CHECK(result.bottleneck.kind == analysis::Cause::no_room);
 }
 
 TEST_CASE("Batch: a full backlog grows htcondor-pool by a third at each step") {
@@ -78,7 +78,7 @@ TEST_CASE("Batch: by default scale-down kills jobs beside idle workers, and idle
   const auto idle_first = test::run("htcondor-pool", {"batch.pool.removal=idle_first"}, 5).metrics;
   const auto cooldown = test::run("htcondor-pool", {"pod_autoscaling.downscale_stabilization=1h"}, 5).metrics;
   CHECK(stock.metrics.value("batch.pool.jobs.killed_beside_idle") > 0);
-  CHECK(stock.bottleneck.kind == "scale_down");
+  CHECK(stock.bottleneck.kind == analysis::Cause::scale_down);
   CHECK(idle_first.value("batch.pool.jobs.killed") == 0);
   CHECK(cooldown.value("batch.pool.jobs.killed") < stock.metrics.value("batch.pool.jobs.killed"));
   CHECK(cooldown.value("batch.pool.pod_hours") > idle_first.value("batch.pool.pod_hours"));

@@ -98,16 +98,16 @@ TEST_CASE("Pipelines: parallelism limits hold back pods and runs") {
   CHECK(measure("duration.max", {no_delay, "pipelines.p.parallelism=1"}) == within(0.001, critical_path + 100));
   const auto result = test::run(diamond, {no_delay, "pipelines.p.count=3", "pipeline_engine.controller.parallelism=1"});
   CHECK(result.metrics.value("pipelines.p.duration.max") == within(0.002, 3 * critical_path));
-  CHECK(result.bottleneck.kind == "parallelism");
+  CHECK(result.bottleneck.kind == analysis::Cause::parallelism);
 }
 
 TEST_CASE("Pipelines: steps that request nothing share the CPU, and those that do wait for room") {
   const auto crowded = test::run(diamond, {no_delay, "pipelines.p.count=32"});
   CHECK(crowded.metrics.value("pipelines.p.duration.max") == within(0.03, 32 * (critical_path + 100) / 8));
-  CHECK(crowded.bottleneck.kind == "cpu");
+  CHECK(crowded.bottleneck.kind == analysis::Cause::step_cpu);
   const auto queued = test::run(diamond, {"pipelines.p.count=32", "pipelines.p.each_step.requests.cpu=1"});
   CHECK(queued.metrics.value("pipelines.p.wait.crowding") < 0.01);
-  CHECK(queued.bottleneck.kind == "no_room");
+  CHECK(queued.bottleneck.kind == analysis::Cause::no_room);
   double parts = 0;
   for (const char* wait : {"parallelism", "requeue", "controller", "node", "overhead", "work", "crowding"})
     parts += queued.metrics.value(std::string("pipelines.p.wait.") + wait);
@@ -121,7 +121,7 @@ TEST_CASE("Pipelines: the API server's and the controller's rate limits pace a b
   slow.emplace_back("pipeline_engine.controller.qps=1");
   const auto result = test::run(diamond, slow);
   CHECK(result.metrics.value("pipelines.p.duration.max") > 60 * 4 * 2);  // each pod is created and labelled
-  CHECK(result.bottleneck.kind == "workflow_controller");
+  CHECK(result.bottleneck.kind == analysis::Cause::workflow_controller);
 }
 
 TEST_CASE("Pipelines: runs fail as often as their steps' rates and retries imply") {
@@ -207,4 +207,16 @@ TEST_CASE("Pipelines: a burst of runs slows notebook starts on the nodes that th
   const auto shared = test::run("pipelines-and-notebooks").metrics;
   CHECK(alone.value("wait.node") < 1);
   CHECK(shared.value("time_to_ready.p90") > 2 * alone.value("time_to_ready.p90"));
+}
+
+TEST_CASE("a step can set its pipeline's priority back to 0") {
+  const auto steps = test::study(test::bare, {"pipelines.p={count: 1, each_step: {priority: 5}, steps: {a: {duration: "
+                                              "1s}, b: {duration: 1s, priority: 0}}}"})
+                         .scenario.workloads.pipelines.at(0)
+                         .steps;
+  std::vector<int> priorities;
+  for (const models::PipelineStep& step : steps) {
+    if (step.name == "a" || step.name == "b") priorities.push_back(step.pod.priority);
+  }
+  CHECK(priorities == std::vector{5, 0});
 }

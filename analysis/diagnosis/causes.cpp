@@ -1,0 +1,174 @@
+#include "analysis/diagnosis/causes.hpp"
+
+#include "analysis/study/edit.hpp"
+#include "models/world/capacity.hpp"
+
+namespace analysis {
+namespace {
+
+using models::Path;
+
+// One relief in the making.
+struct Lift : ScenarioEdit {
+  const std::string& subject;
+  double factor;
+  const models::Scenario& scenario = study.scenario;
+
+  void raise(const Path& section, std::initializer_list<const char*> keys) { scale(section, keys, factor); }
+
+  std::vector<size_t> users_pools() const {
+    const models::Capacity capacity(scenario);
+    std::vector<size_t> pools;
+    for (size_t pool = 0; pool < scenario.cluster.pools.size(); ++pool) {
+      if (capacity.holds_users(pool)) pools.push_back(pool);
+    }
+    return pools;
+  }
+
+  Path controller() const {
+    const bool own = std::ranges::count(scenario.platform.controllers, subject, &models::ControllerConfig::name) > 0;
+    return own ? Path{"platform", "controllers", subject} : Path{"cluster", "controller_manager"};
+  }
+
+  // Null if the subject is a pipeline.
+  const models::ReplicaConfig* workload() const {
+    const auto sets = scenario.workloads.replica_sets();
+    const auto found = std::ranges::find(sets, subject, &models::ReplicaConfig::key);
+    return found == sets.end() ? nullptr : *found;
+  }
+};
+
+// In the subject, or with none in all that hold users.
+void more_nodes(Lift& lift) {
+  for (const size_t index : lift.users_pools()) {
+    const models::PoolConfig& pool = lift.scenario.cluster.pools[index];
+    if (lift.subject.empty() || pool.name == lift.subject) lift.raise_max(index, pool.max * lift.factor);
+  }
+}
+
+void more_nodes_for_workload(Lift& lift) {
+  const models::ReplicaConfig* set = lift.workload();
+  for (size_t pool = 0; pool < lift.scenario.cluster.pools.size(); ++pool) {
+    if (set == nullptr || set->pod.allowed_pools[pool])
+      lift.raise_max(pool, lift.scenario.cluster.pools[pool].max * lift.factor);
+  }
+}
+
+void warm_nodes(Lift& lift) {
+  for (const size_t index : lift.users_pools()) {
+    const models::PoolConfig& pool = lift.scenario.cluster.pools[index];
+    if (pool.min == pool.max && pool.warm) continue;
+    lift.fix_pool(index, pool.max);
+    lift.set(lift.pool_key(index, "warm"), "true");
+  }
+}
+
+// Where requests are set aside, a larger node only takes more sessions. A balancer may not share more servers evenly.
+void larger_servers(Lift& lift, bool cpu) {
+  for (const size_t pool : lift.scenario.cluster.placer.reserves ? std::vector<size_t>() : lift.users_pools()) {
+    const models::Machine& machine = lift.scenario.cluster.pools[pool].machine;
+    lift.set(lift.pool_key(pool, cpu ? "cpu" : "memory"),
+             cpu ? write_value(std::min(machine.cpu.value * lift.factor, 4096.0), models::Unit::cores)
+                 : write_value(std::min(machine.memory.value * lift.factor, 0x1p46), models::Unit::bytes));
+  }
+}
+
+void larger_control_plane(Lift& lift) {
+  const double cores = std::min(lift.scenario.cluster.control_plane.machine.cpu.value * lift.factor, 4096.0);
+  lift.set({"cluster", "control_plane", "cpu"}, write_value(cores, models::Unit::cores));
+}
+
+void more_service_replicas(Lift& lift) {
+  for (const models::ServiceConfig& service : lift.scenario.platform.services.services) {
+    if (service.name == lift.subject && !service.on_control_plane) lift.scale_replicas(service.set, lift.factor);
+  }
+}
+
+void no_namespace_quota(Lift& lift) {
+  lift.remove({"users", lift.subject, "quota"});
+  lift.remove({"platform", "quota"});
+}
+
+void never_evict(Lift& lift) {
+  if (!lift.scenario.platform.pod.do_not_disrupt) lift.set({"platform", "pod", "do_not_disrupt"}, "true");
+}
+
+struct CauseRow {
+  Cause cause;
+  const char* name;
+  const char* relief = "";
+  void (*lift)(Lift&) = [](Lift& /*lift*/) {};
+};
+
+const CauseRow cause_table[] = {
+    {Cause::none, "none"},
+    {Cause::no_suitable_pool, "no_suitable_pool"},
+    {Cause::seats, "seats", "more nodes", more_nodes},
+    {Cause::quota, "quota", "no cloud quota", [](Lift& l) { l.remove({"cluster", "quota"}); }},
+    {Cause::node_boot, "node_boot", "every node started beforehand, with the image", warm_nodes},
+    {Cause::image_pull, "image_pull", "every node started beforehand, with the image", warm_nodes},
+    {Cause::registry_limit, "registry_limit", "no limit on pulls",
+     [](Lift& l) { l.remove({"cluster", "pulls", "limit"}); }},
+    {Cause::volumes, "volumes", "higher CSI driver limits",
+     [](Lift& l) { l.raise({"cluster", "volumes"}, {"attachers", "provisioners", "qps", "burst"}); }},
+    {Cause::control_plane, "control_plane", "larger control-plane nodes", larger_control_plane},
+    {Cause::api_seats, "api_seats", "more API server seats",
+     [](Lift& l) { l.raise({"cluster", "control_plane"}, {"max_in_flight"}); }},
+    {Cause::service, "service", "more replicas of that service", more_service_replicas},
+    {Cause::rate_limit, "rate_limit", "a higher client rate limit",
+     [](Lift& l) { l.raise(l.controller(), {"qps", "burst"}); }},
+    {Cause::controller, "controller", "more workers in that controller",
+     [](Lift& l) { l.raise(l.controller(), {"workers"}); }},
+    {Cause::scheduler, "scheduler", "a higher scheduler rate limit",
+     [](Lift& l) { l.raise({"cluster", "scheduler"}, {"qps", "burst"}); }},
+    {Cause::spawn_limit, "spawn_limit", "a higher spawn limit",
+     [](Lift& l) { l.raise({"platform", "spawner"}, {"concurrent_limit"}); }},
+    {Cause::server_limit, "server_limit", "a higher server limit",
+     [](Lift& l) { l.raise({"platform", "spawner"}, {"server_limit"}); }},
+    {Cause::timeout, "timeout", "longer timeouts",
+     [](Lift& l) { l.raise({"platform", "spawner"}, {"start_timeout", "http_timeout"}); }},
+    {Cause::shared_home, "shared_home", "faster home storage",
+     [](Lift& l) { l.raise({"cluster", "volumes"}, {"shared_throughput"}); }},
+    {Cause::memory, "memory", "servers with more memory", [](Lift& l) { larger_servers(l, false); }},
+    {Cause::cpu, "cpu", "servers with more CPUs", [](Lift& l) { larger_servers(l, true); }},
+    {Cause::evictions, "evictions", "notebooks that are never evicted", never_evict},
+    {Cause::cutoff, "cutoff"},
+    {Cause::namespace_quota, "namespace_quota", "no quota on namespaces", no_namespace_quota},
+    {Cause::outage, "outage"},
+    {Cause::event, "event"},
+    {Cause::spending, "spending"},
+    {Cause::replicas, "replicas", "more replicas", [](Lift& l) { l.scale_replicas(*l.workload(), l.factor); }},
+    {Cause::scaling_lag, "scaling_lag"},
+    {Cause::scale_down, "scale_down"},
+    {Cause::no_room, "no_room", "more nodes", more_nodes_for_workload},
+    {Cause::request_timeout, "request_timeout", "a longer timeout for its requests",
+     [](Lift& l) { l.raise(l.workload()->path / "request", {"timeout"}); }},
+    {Cause::parallelism, "parallelism"},
+    {Cause::workflow_controller, "workflow_controller", "a faster workflow controller",
+     [](Lift& l) { l.raise({"pipeline_engine", "controller"}, {"workers", "qps", "burst"}); }},
+    {Cause::step_failures, "step_failures"},
+    {Cause::step_memory, "step_memory"},
+    {Cause::step_cpu, "step_cpu"},
+    {Cause::step_evictions, "step_evictions"},
+    {Cause::run_timeout, "run_timeout"}};
+static_assert(std::size(cause_table) == static_cast<size_t>(Cause::run_timeout) + 1);
+
+const CauseRow& row_of(Cause cause) { return *std::ranges::find(cause_table, cause, &CauseRow::cause); }
+
+}  // namespace
+
+const char* name_of(Cause cause) { return row_of(cause).name; }
+
+Cause cause_named(const std::string& name) {
+  const CauseRow* row = std::ranges::find(cause_table, name, &CauseRow::name);
+  if (row == std::end(cause_table)) throw models::ValueError(name + " is no cause");
+  return row->cause;
+}
+
+Relief relieve(const Study& study, const Bottleneck& cause, double factor) {
+  Lift lift{ScenarioEdit(study), cause.subject, factor};
+  row_of(cause.kind).lift(lift);
+  return {lift.overlay, lift.overlay.changes.empty() ? "" : row_of(cause.kind).relief};
+}
+
+}  // namespace analysis
