@@ -63,7 +63,7 @@ list(JOIN sources "\n" listed)
 file(CONFIGURE OUTPUT sources.txt CONTENT "${listed}")
 add_custom_command(OUTPUT embedded.cpp VERBATIM DEPENDS ${data_files} ${sources} cmake/embed.cmake
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded.cpp "-DFILES=${embedded}" -DSOURCES=sources.txt
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+          -DVERSION=${PROJECT_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 # Each folder is compiled as one unit, which takes a third of the time: most of it goes on headers and the templates in
 # them. So names in anonymous namespaces must differ within a folder.
@@ -85,7 +85,6 @@ function(add_layer name)
 endfunction()
 add_layer(io fmt::fmt PkgConfig::YAML PkgConfig::ARCHIVE ZLIB::ZLIB ${CSV_LIBRARY})
 target_sources(io PRIVATE embedded.cpp)
-target_compile_definitions(io PRIVATE SPAWNCAST_VERSION="${PROJECT_VERSION}")
 add_layer(sim PkgConfig::SIMGRID)
 add_layer(parameters sim io)
 add_layer(kubernetes parameters simdjson::simdjson)

@@ -3,8 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "io/credentials.hpp"
-#include "io/shell.hpp"
 #include "io/text.hpp"
 
 namespace cli {

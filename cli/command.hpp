@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -83,5 +84,11 @@ void print(const std::string& text);
 // Lines for standard error. Users' text in them cannot control the terminal.
 void tell(const std::string& text);
 void warn(const std::string& text);
+
+using Progress = std::function<void(size_t done, size_t total)>;
+
+// Shows the share done and the time left on standard error, once work has taken half a second, and only on a
+// terminal. The line is cleared when `done` reaches `total`.
+Progress progress_on_terminal();
 
 }  // namespace cli

@@ -6,10 +6,9 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "io/credentials.hpp"
+#include "io/embedded.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "io/version.hpp"
 
 namespace cli {
 namespace {

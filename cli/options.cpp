@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "analysis/diagnosis/warnings.hpp"
-#include "cli/progress.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
+#include "cli/command.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"
@@ -12,9 +12,8 @@
 
 namespace cli {
 
-void ScenarioOptions::add_to(Command& command) {
-  command.option("scenario", scenario, "A YAML file, or an example's name (see `spawncast explain examples`)")
-      .required();
+void ScenarioOptions::add_to(Command& command, const std::string& name) {
+  command.option(name, scenario, "A YAML file, or an example's name (see `spawncast explain examples`)").required();
   add_overlays_to(command);
 }
 
@@ -35,19 +34,20 @@ analysis::Study ScenarioOptions::load() const {
   return study;
 }
 
-void add_run_options(Command& command, analysis::RunOptions& options) {
-  options.jobs = sim::available_cores();
-  options.progress = progress_on_terminal();
-  command.option("--seed", options.seed, "The same seed gives the same result").between(0, INT32_MAX);
-  command.option("--replications", options.replications, "Runs behind each interval").between(1, 10000);
-  command.option("--jobs", options.jobs, "Runs at once; does not change the result").between(1, 512).incidental();
+void Simulation::add_to(Command& command, bool csv, const std::string& name) {
+  scenario.add_to(command, name);
+  output.add_to(command, csv);
+  run.jobs = sim::available_cores();
+  run.progress = progress_on_terminal();
+  command.option("--seed", run.seed, "The same seed gives the same result").between(0, INT32_MAX);
+  command.option("--replications", run.replications, "Runs behind each interval").between(1, 10000);
+  command.option("--jobs", run.jobs, "Runs at once; does not change the result").between(1, 512).incidental();
 }
 
-void OutputOptions::add_to(Command& command, const std::vector<std::string>& formats) {
+void OutputOptions::add_to(Command& command, bool csv) {
+  std::vector<std::string> formats{"table", "json", "markdown"};
+  if (csv) formats.emplace_back("csv");
   command.option("--format", format, "How to print the result").one_of(formats).incidental();
-}
-
-void OutputOptions::add_report_to(Command& command) {
   command.option("--report", report, "Also write a full report: FILE.html, which needs no network, or FILE.md")
       .ending_in({".html", ".md"})
       .incidental();
@@ -62,18 +62,8 @@ void OutputOptions::check(const std::string& other_file) const {
     throw io::InputError(report + ": is given for both -o and --report; choose two names");
 }
 
-void OutputOptions::deliver(const Answer& answer, const analysis::Reproduction& reproduction) const {
-  if (!report.empty()) {
-    const analysis::Document document = reproduction.added_to(answer.report ? answer.report() : answer.summary());
-    io::write_file(report, report.ends_with(".md") ? to_markdown(document) : to_html(document));
-  }
-  if (format == "json") {
-    cli::print(reproduction.added_to(answer.json()));
-  } else if (format == "csv") {
-    cli::print(answer.csv());
-  } else {
-    print(answer.summary());
-  }
+void OutputOptions::write_report(const analysis::Document& document) const {
+  io::write_file(report, report.ends_with(".md") ? to_markdown(document) : to_html(document));
 }
 
 void OutputOptions::print(const analysis::Document& document) const {

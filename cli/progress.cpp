@@ -1,5 +1,3 @@
-#include "cli/progress.hpp"
-
 #include <chrono>
 #include <cmath>
 #include <memory>
@@ -7,6 +5,8 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+
+#include "cli/command.hpp"
 
 namespace cli {
 namespace {

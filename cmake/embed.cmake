@@ -1,5 +1,5 @@
-# Writes OUTPUT, a source file that holds every file of FILES ("name=path|name=path") for io/embedded.hpp,
-# and a digest of the files that SOURCES lists for io/version.hpp.
+# Writes OUTPUT, a source file that holds every file of FILES ("name=path|name=path"), the VERSION,
+# and a digest of the files that SOURCES lists, for io/embedded.hpp.
 string(REPLACE "|" ";" entries "${FILES}")
 set(arrays "")
 set(rows "")
@@ -17,6 +17,6 @@ foreach(source IN LISTS sources)
   file(SHA1 "${source}" digest)
   string(SHA1 build "${build}${digest}")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"io/embedded.hpp\"\n#include \"io/version.hpp\"\n"
+file(WRITE "${OUTPUT}" "#include \"io/embedded.hpp\"\nconst char* io::version() { return \"${VERSION}\"; }\n"
   "const char* io::build() { return \"${build}\"; }\nnamespace {\n${arrays}}\n"
   "const io::EmbeddedFiles& io::embedded_files() {\n  static const EmbeddedFiles files{\n${rows}  };\n  return files;\n}\n")

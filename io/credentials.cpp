@@ -1,4 +1,3 @@
-#include "io/credentials.hpp"
 
 #include <algorithm>
 #include <array>

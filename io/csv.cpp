@@ -1,7 +1,6 @@
 #include "io/csv.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include <csv.h>
 #include <fmt/format.h>

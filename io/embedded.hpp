@@ -9,4 +9,8 @@ namespace io {
 using EmbeddedFiles = std::map<std::string_view, std::string_view>;
 const EmbeddedFiles& embedded_files();
 
+const char* version();
+// A digest of the source and data that the program was built from. Between releases only this changes.
+const char* build();
+
 }  // namespace io

@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 #include "io/error.hpp"
-#include "io/read_log.hpp"
 
 namespace io {
 namespace {

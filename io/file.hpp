@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,5 +20,16 @@ void write_file(const std::string& path, std::string_view bytes);
 
 // The same for several files, by path: all are written before any replaces its old self. One with no bytes is removed.
 void write_files(const std::map<std::string, std::optional<std::string_view>>& files);
+
+// Tells `note` of every file that read_file reads on this thread, for as long as it lives. One at a time.
+class ReadLog {
+ public:
+  using Note = std::function<void(const std::string& path, std::string_view bytes)>;
+
+  explicit ReadLog(Note note);
+  ~ReadLog();
+  ReadLog(const ReadLog&) = delete;
+  ReadLog& operator=(const ReadLog&) = delete;
+};
 
 }  // namespace io

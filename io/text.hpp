@@ -26,4 +26,18 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
 // Redacts a name: the text with a star wherever it stands as a whole word.
 std::string without_word(std::string text, const std::string& word);
 
+// `1 point`, `2 points`.
+inline std::string counted(size_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+// The words with spaces between, each quoted if a POSIX shell would otherwise read anything into it.
+std::string shell_words(const std::vector<std::string>& words);
+
+// Whether a parameter of a URL is known to hold no secret. Any other may be a key.
+bool is_public_parameter(std::string_view name);
+// A word of a command line. If it holds an address, its user name, password and other secrets are left out.
+// It need not be a valid URL, because a mistyped one is just as secret.
+std::string without_credentials(const std::string& word);
+
 }  // namespace io

@@ -10,18 +10,31 @@
 
 namespace models {
 
+inline constexpr const char* assumed = nullptr;  // a default that has no source
+
 // How a parameter is declared, beside the model that uses it.
 struct Spec {
+  struct Rules {
+    double least = 0;
+    double most = 0;                 // 0: the unit's own generous limit
+    bool positive = false;           // zero is refused
+    bool unlimited = false;          // accepts `never` or `unlimited`
+    bool fit = false;                // `calibrate` may set it
+    std::optional<Unit> unit;        // of a plain double
+    const char* bears_on = nullptr;  // the metric that it acts on most directly
+  };
+
+  Spec() = default;
+  Spec(const char* text, Rules own) : help(text), rules(own) {}
+  Spec(const char* text, const char* value = nullptr, const char* from = assumed)
+      : help(text), fallback(value), source(from) {}
+  Spec(const char* text, const char* value, const char* from, Rules own)
+      : help(text), fallback(value), source(from), rules(own) {}
+
   const char* help = "";
   const char* fallback = nullptr;  // in YAML. Without one, the key is required unless its target is optional
-  const char* source = nullptr;    // of the default, which is otherwise marked as assumed
-  double least = 0;
-  double most = 0;                 // 0: the unit's own generous limit
-  bool positive = false;           // zero is refused
-  bool unlimited = false;          // accepts `never` or `unlimited`
-  bool fit = false;                // `calibrate` may set it
-  std::optional<Unit> unit;        // of a plain double
-  const char* bears_on = nullptr;  // the metric that it acts on most directly
+  const char* source = assumed;    // of the default
+  Rules rules;
 };
 
 // The load that a fit was made under, and what it was made from: the `fit` section of a calibrated layer.

@@ -46,13 +46,13 @@ class Section {
   // An int, a double or a quantity. Returns whether it now has a valid value.
   template <class T>
   bool field(const char* key, T& target, const Spec& spec) {
-    const auto value = number(key, spec.unit.value_or(unit_of<T>), spec, true);
+    const auto value = number(key, spec.rules.unit.value_or(unit_of<T>), spec, true);
     if (value) target = from_number<T>(*value);
     return value.has_value();
   }
   template <class T>
   bool field(const char* key, std::optional<T>& target, const Spec& spec) {
-    const auto value = number(key, spec.unit.value_or(unit_of<T>), spec, false);
+    const auto value = number(key, spec.rules.unit.value_or(unit_of<T>), spec, false);
     if (value) target = from_number<T>(*value);
     return value.has_value();
   }

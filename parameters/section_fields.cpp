@@ -39,10 +39,10 @@ double natural_limit(Unit unit) {
 }
 
 void check_range(double value, const std::string& text, Unit unit, const Spec& spec) {
-  const double most = spec.most > 0 ? spec.most : natural_limit(unit);
-  if (spec.positive && value <= 0) throw ValueError(fmt::format("{} must be more than zero", text));
-  if (value < spec.least)
-    throw ValueError(fmt::format("{} is below the least allowed, {}", text, write_value(spec.least, unit)));
+  const double most = spec.rules.most > 0 ? spec.rules.most : natural_limit(unit);
+  if (spec.rules.positive && value <= 0) throw ValueError(fmt::format("{} must be more than zero", text));
+  if (value < spec.rules.least)
+    throw ValueError(fmt::format("{} is below the least allowed, {}", text, write_value(spec.rules.least, unit)));
   if (value > most) {
     const std::string hint = unit == Unit::share && value <= 100 ? fmt::format("; did you mean {}%?", value) : "";
     throw ValueError(fmt::format("{} is above the most allowed, {}{}", text, write_value(most, unit), hint));
@@ -119,13 +119,14 @@ std::optional<double> Section::number(const char* key, Unit unit, const Spec& sp
   leaf(key, {.kind = Kind::value, .unit = unit, .spec = spec, .required = required},
        [&](const io::Node& node, double factor) {
          const std::string& text = scalar(node);
-         if (spec.unlimited && (text == "never" || text == "unlimited")) {
+         if (spec.rules.unlimited && (text == "never" || text == "unlimited")) {
            result = INFINITY;
            return;
          }
          const double value = parse_value(text, unit);
          check_range(value, text, unit, spec);
-         result = std::clamp(value * factor, spec.least, spec.most > 0 ? spec.most : natural_limit(unit));
+         result =
+             std::clamp(value * factor, spec.rules.least, spec.rules.most > 0 ? spec.rules.most : natural_limit(unit));
        });
   return result;
 }
@@ -141,7 +142,7 @@ bool Section::shape(const char* key, sim::Shape& target, Unit unit, const Spec& 
 
 bool Section::custom(const std::string& key, Kind kind, const Spec& spec,
                      const std::function<void(const io::Node&)>& parse) {
-  return leaf(key, {.kind = kind, .unit = spec.unit, .spec = spec}, [&](const io::Node& node, double /*factor*/) {
+  return leaf(key, {.kind = kind, .unit = spec.rules.unit, .spec = spec}, [&](const io::Node& node, double /*factor*/) {
     if (kind == Kind::text || kind == Kind::flag) scalar(node);
     if (kind == Kind::table && !node.is_map()) throw ValueError(fmt::format("needs a map. {}", spec.help));
     parse(node);

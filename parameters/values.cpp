@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 

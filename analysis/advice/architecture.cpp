@@ -2,12 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/advice/moving.hpp"
-#include "analysis/advice/team.hpp"
-#include "analysis/sizing/crowding.hpp"
-#include "analysis/sizing/machines.hpp"
-#include "analysis/sizing/settings.hpp"
-#include "analysis/sizing/sized.hpp"
+#include "analysis/sizing/size.hpp"
 #include "analysis/study/edit.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/advice/uptime.hpp"
+#include "analysis/study/study.hpp"
 
 namespace analysis {
 
@@ -39,5 +40,27 @@ bool wants_advice(const Study& study, const SizeRequest& request);
 // Sizes every one of sizing.architectures under the same load, and picks the simplest that meets the objectives. Unless
 // the request gives head counts, that is done for the team as it is, grown and doubled.
 AdviceResult advise(const Study& study, const SizeRequest& request, const RunOptions& options);
+
+// From what an administrator knows of a team to a load that can be simulated.
+// A size of team to find a design for.
+struct Horizon {
+  std::string when;
+  int team = 0;
+  bool planned = false;
+};
+// Now, after the expected growth and doubled; or else the head counts that were `asked` for. Smallest first.
+std::vector<Horizon> horizons_of(const Study& study, const std::vector<int>& asked);
+
+struct TeamLoad {
+  Overlay overlay;
+  std::string text;  // how it differs from the groups as they are written, if it does
+};
+// Throws io::InputError if more are at work than there are.
+TeamLoad load_of_team(const Study& study, int team);
+
+bool is_on(const Study& study, const Architecture& architecture);
+// The scenario on that architecture, with a pool that is valid there for a search to start from.
+// Throws io::InputError if it cannot run there.
+Overlay moved_to(const Study& study, const Architecture& architecture);
 
 }  // namespace analysis

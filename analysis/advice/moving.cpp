@@ -1,5 +1,4 @@
-#include "analysis/advice/moving.hpp"
-
+#include "analysis/advice/architecture.hpp"
 #include "analysis/sizing/machines.hpp"
 #include "analysis/study/edit.hpp"
 

@@ -1,7 +1,6 @@
-#include "analysis/advice/team.hpp"
-
 #include <fmt/format.h>
 
+#include "analysis/advice/architecture.hpp"
 #include "analysis/study/edit.hpp"
 #include "analysis/study/load.hpp"
 #include "io/error.hpp"

@@ -1,9 +1,7 @@
 // What the control plane spends CPU on, and how unevenly.
 #include <fmt/core.h>
 
-#include "analysis/calibration/cpu_cost.hpp"
-#include "analysis/calibration/cpu_evidence.hpp"
-#include "analysis/calibration/windows.hpp"
+#include "analysis/calibration/stages.hpp"
 
 namespace analysis {
 namespace {

@@ -1,11 +1,10 @@
-#include "analysis/calibration/cpu_evidence.hpp"
 
 #include <map>
 #include <numeric>
 
 #include <fmt/core.h>
 
-#include "analysis/calibration/windows.hpp"
+#include "analysis/calibration/stages.hpp"
 
 namespace analysis {
 namespace {

@@ -7,7 +7,7 @@
 #include "analysis/metrics/recorder.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "models/world/world.hpp"
+#include "models/world/scenario.hpp"
 
 namespace analysis {
 namespace {

@@ -1,5 +1,3 @@
-#include "analysis/calibration/scaling_validation.hpp"
-
 #include <sstream>
 
 #include <cereal/archives/binary.hpp>
@@ -7,10 +5,11 @@
 #include <cereal/types/vector.hpp>
 #include <fmt/core.h>
 
+#include "analysis/calibration/validation.hpp"
 #include "io/error.hpp"
 #include "models/observations/workload_observations.hpp"
 #include "models/replicas/hpa_manifest.hpp"
-#include "models/world/world.hpp"
+#include "models/world/scenario.hpp"
 #include "sim/isolation.hpp"
 
 namespace analysis {

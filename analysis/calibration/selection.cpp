@@ -1,11 +1,10 @@
-#include "analysis/calibration/selection.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "analysis/calibration/replay.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 

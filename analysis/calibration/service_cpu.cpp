@@ -1,8 +1,7 @@
 // What a request costs each of the platform's services.
 #include <fmt/core.h>
 
-#include "analysis/calibration/cpu_cost.hpp"
-#include "analysis/calibration/windows.hpp"
+#include "analysis/calibration/stages.hpp"
 
 namespace analysis {
 

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/calibration/scaling_validation.hpp"
-#include "analysis/calibration/selection.hpp"
+#include "analysis/calibration/replay.hpp"
 #include "io/error.hpp"
 
 namespace analysis {

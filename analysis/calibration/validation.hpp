@@ -41,4 +41,9 @@ Validation validate(const Study& study, const Recording& recording, const RunOpt
                     double tolerance = usual_tolerance);
 bool can_validate(const Recording& recording);
 
+// Gives each recorded autoscaler the values that it read, on the study's cluster and with no other load. It passes if
+// every replication makes the recorded changes, each within one sync period. Throws io::InputError if a part is
+// missing.
+Validation validate_scaling(const Study& study, const Recording& recording, const RunOptions& options);
+
 }  // namespace analysis

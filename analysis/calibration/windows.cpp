@@ -1,4 +1,4 @@
-#include "analysis/calibration/windows.hpp"
+#include "analysis/calibration/stages.hpp"
 
 namespace analysis {
 

@@ -1,6 +1,6 @@
 #include "analysis/cost/month.hpp"
 
-#include "analysis/run/facts.hpp"
+#include "analysis/run/result.hpp"
 
 namespace analysis {
 

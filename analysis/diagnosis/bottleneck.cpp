@@ -1,13 +1,8 @@
-#include "analysis/diagnosis/bottleneck.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/diagnosis/crowding.hpp"
-#include "analysis/diagnosis/event_outcome.hpp"
-#include "analysis/diagnosis/quota_findings.hpp"
-#include "analysis/diagnosis/workload_bottleneck.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/metrics/recorder.hpp"
-#include "io/counted.hpp"
+#include "io/text.hpp"
 #include "models/world/capacity.hpp"
 
 namespace analysis {

@@ -1,5 +1,4 @@
-#include "analysis/diagnosis/causes.hpp"
-
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/study/edit.hpp"
 #include "models/world/capacity.hpp"
 

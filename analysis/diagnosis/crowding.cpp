@@ -1,8 +1,7 @@
-#include "analysis/diagnosis/crowding.hpp"
-
 #include <fmt/core.h>
 
-#include "io/counted.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 

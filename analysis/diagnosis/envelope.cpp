@@ -1,9 +1,6 @@
-#include "analysis/diagnosis/envelope.hpp"
-
-#include <numeric>
-
 #include <fmt/format.h>
 
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "models/world/capacity.hpp"
 
 namespace analysis {

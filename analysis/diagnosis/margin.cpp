@@ -1,7 +1,6 @@
-#include "analysis/diagnosis/margin.hpp"
-
 #include <fmt/core.h>
 
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "models/world/capacity.hpp"
 
 namespace analysis {
@@ -124,7 +123,7 @@ class Survey {
     const models::ControlPlaneConfig& config = scenario_.cluster.control_plane;
     if (config.count == 0) return;
     const double each = config.machine.cpu.value;
-    const bool managed = config.machine.provider == "managed";
+    const bool managed = config.machine.is_managed();
     const auto idle = metrics_["control_plane.idle_cores.min"].interval;
     rows_.push_back({"CPU of the hottest control-plane node", cores, idle ? Value(each - idle->low) : Value(), each,
                      managed ? "assumed" : "physical", "cluster.control_plane.type"});

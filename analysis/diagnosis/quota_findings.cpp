@@ -1,9 +1,8 @@
-#include "analysis/diagnosis/quota_findings.hpp"
-
 #include <map>
 
 #include <fmt/core.h>
 
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "models/world/capacity.hpp"
 
 namespace analysis {

@@ -1,8 +1,7 @@
-#include "analysis/diagnosis/warnings.hpp"
 
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/quota_findings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "models/world/capacity.hpp"
 
 namespace analysis {

@@ -1,6 +1,6 @@
-#include "analysis/diagnosis/workload_bottleneck.hpp"
-
 #include <fmt/format.h>
+
+#include "analysis/diagnosis/diagnosis.hpp"
 
 namespace analysis {
 namespace {

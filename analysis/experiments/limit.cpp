@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/causes.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/experiments/edge.hpp"
 #include "analysis/run/runner.hpp"
 

@@ -32,54 +32,17 @@ bool is_uncertain(const Parameter& row, const Result& result) {
          });
 }
 
-double mean_value(const Parameter& row) { return parse_shape(row.value, *row.unit).mean(); }
-
-// The share of a CPU's work that each cost stands for is not measured, so these are rough.
-double cpu_weight(const Parameter& row, const Result& result) {
-  const Estimates& metrics = result.metrics;
-  double busy = 1 - metrics.value("control_plane.idle_cores.min") / result.control_plane.cpu;
-  if (row.path[0] == "cluster" && result.control_plane.max == 0) return 0;
-  const std::string& name = row.path.back();
-  double part = name == "read" || name == "write" || name == "request_cpu" ? 1 : 0.25;
-  if (row.path[0] == "platform") {
-    const auto service = std::ranges::find(result.services, row.path[2], &ServiceFacts::name);
-    if (service->capacity) busy = metrics.service(service->name).value("cores.peak") / *service->capacity;
-  }
-  if (result.bottleneck.kind == Cause::control_plane || result.bottleneck.kind == Cause::service) part *= 2;
-  // Twice the work saturates a CPU that is half busy, and then every wait grows.
-  return part *
-         (metrics.value("wait.request") + std::pow(std::min(strong * busy, 1.0), 4) * metrics.value("spawn_wait.mean"));
-}
-
+// Roughly the seconds of the average wait that depend on an input, from the metric that it bears on.
 double weight_of(const Parameter& row, const Result& result) {
-  const Estimates& metrics = result.metrics;
-  const std::string& name = row.path.back();
-  if (row.key.starts_with("cluster.control_plane.costs.") || row.key == "cluster.control_plane.skew" ||
-      (row.key.starts_with("platform.services.") && (name == "request_cpu" || name.starts_with("per_"))))
-    return cpu_weight(row, result);
-  // These cause no wait, but bear on any objective on crowding.
-  const bool crowding = std::ranges::any_of(
-      result.objectives, [](const Verdict& verdict) { return verdict.objective.metric.starts_with("usage."); });
-  if (crowding && (row.key == "cluster.nodes.reserved.memory" || row.key == "cluster.nodes.reserved.cpu" ||
-                   (row.path[0] == "users" && name == "working")))
-    return metrics.value("time_to_ready.mean");
-  if (row.path[0] == "users") {
-    if (name == "patience")
-      return metrics.value("time_to_ready.max") * strong > mean_value(row) ? metrics.value("spawn_wait.mean") : 0;
-    return name == "session" && metrics.value("users.peak_concurrent") < metrics.value("users.succeeded")
-               ? metrics.value("spawn_wait.mean")
-               : 0;
-  }
-  if (row.spec.bears_on == nullptr || !std::string_view(row.spec.bears_on).starts_with("wait.")) return 0;
-  const double wait = metrics.value(row.spec.bears_on);
-  const bool nodes_came = metrics["nodes.boot_time"].interval.has_value();
+  if (row.spec.rules.bears_on == nullptr) return 0;
+  const Estimate& metric = result.metrics[row.spec.rules.bears_on];
+  if (!metric.interval) return 0;
+  const double wait = result.metrics.value("time_to_ready.mean");
+  if (metric.unit != Unit::seconds) return metric.interval->value > 0 ? 0.1 * wait : 0;
   // Placeholders hide a boot or a pull only until it takes longer than they last.
-  if (name == "boot_time") return nodes_came ? mean_value(row) : 0;
-  if (row.unit == Unit::bandwidth)
-    return row.path[1] == "pulls" && nodes_came ? wait + 1 : name == "shared_throughput" ? wait : 0;
-  if (row.unit != Unit::seconds) return 0;
-  // An attacher is held for the attach time, so its queue can far outgrow it.
-  return name == "attach_time" ? wait : std::min(wait, mean_value(row));
+  const bool new_nodes =
+      result.metrics["nodes.boot_time"].interval && (metric.name == "wait.node" || metric.name == "wait.pull");
+  return metric.interval->value + (new_nodes ? 0.2 * wait : 0);
 }
 
 class Prober {

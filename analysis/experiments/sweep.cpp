@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/run/runner.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -211,14 +211,6 @@ SweepResult assemble(SweepResult outline, std::vector<SweepPoint> points) {
                     fmt::join(others, ", ")));
   }
   return outline;
-}
-
-SweepResult sweep(const Study& study, const std::vector<Axis>& axes, const RunOptions& options,
-                  const std::vector<std::string>& shown) {
-  const Sweep planned(study, axes, options, shown);
-  std::vector<SweepPoint> points;
-  planned.run(planned.dealt(0, 1), [&](SweepPoint point) { points.push_back(std::move(point)); });
-  return assemble(planned.outline(), std::move(points));
 }
 
 }  // namespace analysis

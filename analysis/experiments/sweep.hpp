@@ -2,7 +2,7 @@
 
 #include "analysis/experiments/compare.hpp"
 #include "analysis/study/load.hpp"
-#include "io/version.hpp"
+#include "io/embedded.hpp"
 
 namespace analysis {
 
@@ -72,8 +72,5 @@ class Sweep {
 size_t count_points(const std::vector<Axis>& axes);
 // Takes every point once, in any order. Points of different builds are named in a warning, and are not compared.
 SweepResult assemble(SweepResult outline, std::vector<SweepPoint> points);
-
-SweepResult sweep(const Study& study, const std::vector<Axis>& axes, const RunOptions& options,
-                  const std::vector<std::string>& shown = {});
 
 }  // namespace analysis

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/import/machines.hpp"
 #include "analysis/import/pools.hpp"
 #include "models/world/capacity.hpp"
 

@@ -4,10 +4,11 @@
 #include <vector>
 
 #include "analysis/study/study.hpp"
-#include "io/counted.hpp"
+#include "io/text.hpp"
 
 namespace analysis::importing {
 
+using io::counted;
 // The scenario as it is being written: values, each with a remark, under a list of what is assumed and not used.
 // Keys are dotted, as for --set. A value counts as imported unless it is declared assumed.
 class Draft {
@@ -62,6 +63,5 @@ io::Node written(int count);
 io::Node written(const std::vector<std::string>& names);
 // `requests` and `limits`, added to a map.
 void add_resources(io::Node& map, const models::ContainerResources& resources);
-using io::counted;
 
 }  // namespace analysis::importing

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/import/site.hpp"
 #include "io/archive.hpp"
 #include "io/error.hpp"

@@ -1,8 +1,7 @@
-#include "analysis/import/machines.hpp"
-
 #include <algorithm>
 #include <map>
 
+#include "analysis/import/pools.hpp"
 #include "io/text.hpp"
 
 namespace analysis::importing {

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/import/machines.hpp"
 #include "io/error.hpp"
 
 namespace analysis::importing {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/metrics/metric_list.hpp"
+#include "analysis/metrics/metrics.hpp"
 #include "models/observations/observations.hpp"
 
 namespace analysis {

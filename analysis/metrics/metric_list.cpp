@@ -1,9 +1,8 @@
-#include "analysis/metrics/metric_list.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "analysis/metrics/metrics.hpp"
 #include "analysis/metrics/statistics.hpp"
 
 namespace analysis {

@@ -5,11 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/metrics/metric_list.hpp"
 #include "analysis/metrics/recorder.hpp"
 #include "analysis/metrics/statistics.hpp"
 #include "analysis/metrics/waits.hpp"
-#include "analysis/metrics/workload_metrics.hpp"
+#include "analysis/metrics/workload_recorder.hpp"
 #include "models/world/capacity.hpp"
 
 namespace analysis {
@@ -45,17 +44,20 @@ class Measurer : MetricList {
     return static_cast<double>(std::ranges::count_if(run_.visits, test));
   }
 
-  void summarize(const char* name, const char* what, sim::Duration (*time_of)(const Visit&)) {
+  void summarize(const char* name, const char* what, sim::Duration (*time_of)(const Visit&), bool only_starts = true) {
     std::vector<double> times;
     times.reserve(run_.visits.size());
-    for (const Visit& visit : run_.visits)
-      times.push_back(visit.outcome == Failure::none ? time_of(visit).value : INFINITY);
+    for (const Visit& visit : run_.visits) {
+      if (!only_starts || !visit.found_running)
+        times.push_back(visit.outcome == Failure::none ? time_of(visit).value : INFINITY);
+    }
     add_times(name, what, std::move(times), "no user got in");
   }
 
   void times() {
-    summarize("time_to_ready", "From a user's first click to a usable notebook.",
-              [](const Visit& v) { return v.ended - v.arrived; });
+    summarize(
+        "time_to_ready", "From a user's first click to a usable notebook.",
+        [](const Visit& v) { return v.ended - v.arrived; }, false);
     summarize("spawn_wait", "From pressing start until the page has shown the server ready and moved on.",
               [](const Visit& v) { return v.spawn_wait; });
     summarize("pod_start", "From pod created to Ready.", [](const Visit& v) { return v.pod_start; });

@@ -34,4 +34,16 @@ std::vector<Metric> measure(const Recorder& run);
 // The same for a run in which nothing has happened: the names, units and reasons.
 std::vector<Metric> metric_catalogue(const models::Scenario& scenario);
 
+// The metrics of one run, as each subject adds its own.
+struct MetricList {
+  using Value = std::optional<double>;
+  static Value when(bool known, double value) { return known ? Value(value) : std::nullopt; }
+
+  Metric& add(std::string name, models::Unit unit, std::string help, Value value, std::string unknown_because = "");
+  // The mean, percentiles and maximum of those that are finite. An infinite time is a failure, which objectives count.
+  void add_times(const std::string& name, const char* help, std::vector<double> times, const char* unknown_because);
+
+  std::vector<Metric> metrics;
+};
+
 }  // namespace analysis

@@ -1,4 +1,3 @@
-#include "analysis/metrics/workload_metrics.hpp"
 
 #include "analysis/metrics/statistics.hpp"
 #include "analysis/metrics/workload_recorder.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/metrics/metrics.hpp"
 #include "analysis/metrics/track.hpp"
 #include "models/observations/workload_observations.hpp"
 #include "models/world/scenario.hpp"
@@ -68,5 +69,7 @@ class WorkloadRecorder final : public models::WorkloadObserver {
  private:
   sim::Time sampled_;
 };
+
+void measure_workloads(const WorkloadRecorder& run, MetricList& list);
 
 }  // namespace analysis

@@ -1,5 +1,3 @@
-#include "analysis/recording/fetch.hpp"
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -11,6 +9,7 @@
 #include "analysis/recording/file.hpp"
 #include "analysis/recording/http.hpp"
 #include "analysis/recording/metrics.hpp"
+#include "analysis/recording/read.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 #include <yaml-cpp/binary.h>
 
-#include "io/credentials.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 

@@ -5,11 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/recording/fetch.hpp"
 #include "analysis/recording/reader.hpp"
-#include "analysis/recording/readers/query_answers.hpp"
 #include "io/archive.hpp"
-#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/text.hpp"

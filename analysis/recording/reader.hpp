@@ -1,11 +1,18 @@
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "analysis/recording/answer.hpp"
 #include "analysis/recording/file.hpp"
 #include "analysis/recording/findings.hpp"
+#include "analysis/recording/metrics.hpp"
+#include "io/text.hpp"
 
 namespace analysis::recording {
 
@@ -39,5 +46,27 @@ std::vector<Reader> metric_text_readers();
 std::vector<Reader> grafana_csv_readers();
 std::vector<Reader> kubernetes_readers();
 std::vector<Reader> database_readers();
+
+// Whether one of the file's first lines has all these lower-case column names. It does not parse the file, which
+// may be of any kind.
+inline bool has_columns(const File& file, std::initializer_list<std::string_view> names) {
+  constexpr size_t title_and_header_bytes = 2048;
+  std::string top = io::lower(file.head().substr(0, title_and_header_bytes));
+  std::erase_if(top, [](char c) { return c == '"' || c == ' ' || c == '\r'; });
+  std::ranges::replace_if(top, [](char c) { return c == ';' || c == '\t'; }, ',');
+  return std::ranges::any_of(io::split(top, '\n'), [&](const std::string& line) {
+    const std::vector<std::string> cells = io::split(line, ',');
+    return std::ranges::all_of(names, [&](std::string_view name) { return std::ranges::count(cells, name) > 0; });
+  });
+}
+
+// Adds the answer's series and warnings, and gives the metrics that were kept.
+std::set<std::string> keep_answer(Answer answer, const std::optional<Meaning>& meaning, Findings& findings);
+
+// Takes `name{a="b"}`, or `{__name__="name", a="b"}`, off the front of the text. Nothing if it is not there.
+std::optional<Series> take_series_name(std::string_view& text);
+
+// Reads Prometheus text, OpenMetrics or the output of `promtool tsdb dump`, and gives the metrics that were kept.
+std::set<std::string> read_metric_text(std::string_view text, const std::string& name, Findings& findings);
 
 }  // namespace analysis::recording

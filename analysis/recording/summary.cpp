@@ -1,9 +1,8 @@
-#include "analysis/recording/summary.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "analysis/recording/read.hpp"
 #include "analysis/recording/times.hpp"
 
 namespace analysis {

@@ -1,15 +1,13 @@
-#include "analysis/report/advice_summary.hpp"
 
 #include <fmt/format.h>
 
-#include "analysis/report/cost.hpp"
+#include "analysis/report/sections.hpp"
 #include "io/text.hpp"
 
 namespace analysis {
 namespace {
 
 using models::Unit;
-using Tone = Document::Tone;
 
 const Option* recommended_in(const Advice& advice) {
   const auto found = std::ranges::find(advice.options, advice.recommended, &Option::name);

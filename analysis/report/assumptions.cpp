@@ -1,8 +1,7 @@
-#include "analysis/report/assumptions.hpp"
-
 #include <fmt/format.h>
 
 #include "analysis/metrics/waits.hpp"
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 namespace {
@@ -12,10 +11,11 @@ std::string origin_of(const Input& input) { return input.origin == "user" ? "sce
 void add_rows(Document::Table& table, const Result& result, const std::string& metric, std::string bears_on) {
   for (const Input& input : result.inputs) {
     const models::Parameter* row = Study::declaration_of(models::split_key(input.key));
-    if (input.value == "0s" || row == nullptr || row->spec.bears_on == nullptr || row->spec.bears_on != metric)
+    if (input.value == "0s" || row == nullptr || row->spec.rules.bears_on == nullptr ||
+        row->spec.rules.bears_on != metric)
       continue;
     table.rows.push_back({input.key, input.brief, origin_of(input), std::exchange(bears_on, "")});
-    table.tones.push_back(input.origin == "assumed" ? Document::Tone::caution : Document::Tone::plain);
+    table.tones.push_back(input.origin == "assumed" ? Tone::caution : Tone::plain);
   }
 }
 

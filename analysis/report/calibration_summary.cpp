@@ -1,14 +1,10 @@
-#include "analysis/report/calibration_summary.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/report/run_summary.hpp"
-#include "io/counted.hpp"
+#include "analysis/report/sections.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
-
-using Tone = Document::Tone;
 
 void add_comparisons(Document& document, const Validation& validation) {
   Document::Table table{{"", "metric", "observed", "predicted", "90% of runs", "error", "in range"}};
@@ -112,9 +108,9 @@ Document calibration_document(const Calibrated& calibrated, bool charts) {
 
 }  // namespace
 
-Document summarize_calibration(const Calibrated& calibrated) { return calibration_document(calibrated, false); }
-Document report_calibration(const Calibrated& calibrated) { return calibration_document(calibrated, true); }
-Document summarize_validation(const Validation& validation) { return validation_document(validation, false); }
-Document report_validation(const Validation& validation) { return validation_document(validation, true); }
+Document summary_of(const Calibrated& calibrated) { return calibration_document(calibrated, false); }
+Document report_of(const Calibrated& calibrated) { return calibration_document(calibrated, true); }
+Document summary_of(const Validation& validation) { return validation_document(validation, false); }
+Document report_of(const Validation& validation) { return validation_document(validation, true); }
 
 }  // namespace analysis

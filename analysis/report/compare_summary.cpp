@@ -1,15 +1,12 @@
-#include "analysis/report/compare_summary.hpp"
-
 #include <fmt/format.h>
 
+#include "analysis/report/sections.hpp"
 #include "analysis/run/runner.hpp"
-#include "io/counted.hpp"
 #include "io/csv.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
-
-using Tone = Document::Tone;
 
 std::string verdict_of(const Result& side) {
   if (side.objectives.empty()) return "has no objectives";
@@ -50,7 +47,7 @@ void add_changed_inputs(Document& document, const CompareResult& result) {
 
 }  // namespace
 
-Document summarize_compare(const CompareResult& result) {
+Document summary_of(const CompareResult& result) {
   Document document{fmt::format("A: {}, B: {}", result.a.name, result.b.name)};
   for (const auto& [letter, side] : {std::pair{'A', &result.a}, {'B', &result.b}}) {
     document.paragraph(fmt::format("{} {}. {}", letter, verdict_of(*side), side->bottleneck.sentence),
@@ -87,7 +84,7 @@ Document summarize_compare(const CompareResult& result) {
   return document;
 }
 
-std::string compare_csv(const CompareResult& result) {
+std::string csv_of(const CompareResult& result) {
   const auto cell = [](std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; };
   const auto mean = [&](const Estimate& estimate) { return estimate.interval ? cell(estimate.interval->value) : ""; };
   std::string text = io::csv_line({"metric", "a", "b", "difference", "low", "high", "significant"});

@@ -1,8 +1,7 @@
-#include "analysis/report/cost.hpp"
-
 #include <fmt/format.h>
 
 #include "analysis/cost/month.hpp"
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 namespace {
@@ -86,8 +85,7 @@ void add_cost(Document& document, const Result& result) {
   document.heading("Cost");
   const Estimate& total = result.metrics["cost.total"];
   const auto rates = rates_of(result);
-  if (!rates)
-    return document.paragraph(fmt::format("It is unknown: {}.", total.unknown_because), Document::Tone::caution);
+  if (!rates) return document.paragraph(fmt::format("It is unknown: {}.", total.unknown_because), Tone::caution);
 
   const int users = result.registered_users;
   Document::Table table{{"if", "a month", "for each user"}};

@@ -60,7 +60,6 @@ struct Document {
   void heading(std::string text) { blocks.emplace_back(Heading{std::move(text)}); }
   void paragraph(std::string text, Tone tone = Tone::plain) { blocks.emplace_back(Paragraph{std::move(text), tone}); }
   void add(Block block) { blocks.push_back(std::move(block)); }
-  void append(const Document& other) { blocks.insert(blocks.end(), other.blocks.begin(), other.blocks.end()); }
 };
 
 std::string to_terminal(const Document& document);

@@ -1,9 +1,7 @@
-#include "analysis/report/event_sections.hpp"
 
 #include <fmt/format.h>
 
-#include "analysis/report/run_charts.hpp"
-#include "analysis/report/run_summary.hpp"
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 namespace {
@@ -48,7 +46,7 @@ void add_objectives(Document& document, const Result& result) {
       const std::string metric = verdict.objective.metric.substr(fmt::format("events.{}.", event.name).size());
       table.rows.push_back({verdict.met ? "met" : "MISSED", event.name, metric + ' ' + verdict.objective.text(),
                             verdict.judged.text(), verdict.judged.range_text()});
-      table.tones.push_back(verdict.met ? Document::Tone::plain : Document::Tone::bad);
+      table.tones.push_back(verdict.met ? Tone::plain : Tone::bad);
     }
   }
   if (!table.rows.empty()) document.add(table);
@@ -86,7 +84,7 @@ void add_events(Document& document, const Result& result, bool charts) {
     if (result.registered_users == 0 || known("availability") || known("time_to_ready.p90")) continue;
     document.paragraph(
         fmt::format("No user was there during {}. If that is not meant, check its `at` against run.start.", event.name),
-        Document::Tone::caution);
+        Tone::caution);
   }
   if (!charts || result.timeline.times.size() < 2 || result.registered_users == 0) return;
   Chart chart = timeline_chart(

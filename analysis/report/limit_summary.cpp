@@ -1,14 +1,10 @@
-#include "analysis/report/limit_summary.hpp"
-
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/causes.hpp"
-#include "analysis/report/run_summary.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 namespace {
-
-using Tone = Document::Tone;
 
 std::string fastest_text(const LimitResult& result) {
   if (!result.fastest) return fmt::format("There is no fastest arrival to give: {}.", result.no_fastest_because);
@@ -53,7 +49,7 @@ void add_ceilings(Document& document, const Ceilings& ceilings, const std::strin
                                  table.rows.empty() ? "" : "else ", ceilings.clear_up_to, noun));
 }
 
-Document summarize_limit(const LimitResult& result) {
+Document summary_of(const LimitResult& result) {
   const Result& run = result.result;
   Document document{fmt::format("{}: limit, from {} simulations with seed {}", run.name, result.simulations, run.seed)};
   add_limit_verdict(document, result);

@@ -27,10 +27,10 @@ std::vector<const Parameter*> rows_under(const models::ParameterTable& table, co
 std::string range_of(const Parameter& row) {
   const models::Spec& spec = row.spec;
   std::string text;
-  if (spec.positive) text += ", above 0";
-  if (spec.least > 0) text += ", at least " + write_value(spec.least, *row.unit);
-  if (spec.most > 0) text += ", at most " + write_value(spec.most, *row.unit);
-  if (spec.unlimited) text += row.unit == models::Unit::seconds ? ", or never" : ", or unlimited";
+  if (spec.rules.positive) text += ", above 0";
+  if (spec.rules.least > 0) text += ", at least " + write_value(spec.rules.least, *row.unit);
+  if (spec.rules.most > 0) text += ", at most " + write_value(spec.rules.most, *row.unit);
+  if (spec.rules.unlimited) text += row.unit == models::Unit::seconds ? ", or never" : ", or unlimited";
   return text;
 }
 
@@ -61,7 +61,7 @@ Document explain_format(const std::string& key) {
       document.paragraph(row->spec.help);
     } else if (*row->spec.help != '\0') {
       table.rows.push_back({row->key, row->type() + range_of(*row), default_of(*row),
-                            fmt::format("{}{}", row->spec.help, row->spec.fit ? " Can be calibrated." : "")});
+                            fmt::format("{}{}", row->spec.help, row->spec.rules.fit ? " Can be calibrated." : "")});
     }
   }
   flush();

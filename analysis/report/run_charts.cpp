@@ -1,13 +1,12 @@
-#include "analysis/report/run_charts.hpp"
-
 #include <fmt/format.h>
+
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 namespace {
 
 using Colour = Chart::Colour;
 using Style = Chart::Style;
-using models::Unit;
 
 constexpr double day = 86400;
 constexpr size_t most_points = 700;  // about one a pixel

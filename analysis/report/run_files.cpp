@@ -1,7 +1,7 @@
-#include "analysis/report/run_files.hpp"
 
 #include <fmt/core.h>
 
+#include "analysis/report/sections.hpp"
 #include "io/csv.hpp"
 
 namespace analysis {

@@ -1,19 +1,11 @@
-#include "analysis/report/run_report.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/report/assumptions.hpp"
-#include "analysis/report/cost.hpp"
-#include "analysis/report/event_sections.hpp"
-#include "analysis/report/run_charts.hpp"
-#include "analysis/report/run_summary.hpp"
-#include "analysis/report/workload_sections.hpp"
-#include "io/counted.hpp"
+#include "analysis/report/sections.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
 
-using Tone = Document::Tone;
 using models::Unit;
 
 constexpr double tight = 0.8;  // of a ceiling
@@ -148,11 +140,12 @@ void add_evidence(Document& document, const Result& result) {
   add_appendix(document, result);
 }
 
-Document report_run(const Result& result, const Document& more) {
+Document report_of(const AssessedRun& run) {
+  const Result& result = run.result;
   Document document{"Capacity report: " + result.name};
   if (!result.description.empty()) document.paragraph(result.description);
   add_overview(document, result);
-  document.append(more);
+  if (run.sensitivity) add_sensitivity(document, *run.sensitivity);
   add_evidence(document, result);
   return document;
 }

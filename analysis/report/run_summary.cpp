@@ -1,19 +1,14 @@
-#include "analysis/report/run_summary.hpp"
-
-#include <map>
 
 #include <fmt/format.h>
 
 #include "analysis/metrics/waits.hpp"
-#include "analysis/report/event_sections.hpp"
-#include "analysis/report/workload_sections.hpp"
-#include "io/counted.hpp"
+#include "analysis/report/sections.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
 
 using models::Unit;
-using Tone = Document::Tone;
 
 std::string spaced(const std::string& name) {
   std::string words = name;
@@ -217,7 +212,8 @@ void add_caveats(Document& document, const Result& result) {
   add_coverage(document, result);
 }
 
-Document summarize_run(const Result& result) {
+Document summary_of(const AssessedRun& run) {
+  const Result& result = run.result;
   Document document{
       fmt::format("{}: {}, seed {}", result.name, io::counted(result.replications, "replication"), result.seed)};
   add_verdicts(document, result.objectives);
@@ -235,6 +231,7 @@ Document summarize_run(const Result& result) {
   add_caveats(document, result);
   document.paragraph("Bottleneck: " + result.bottleneck.sentence,
                      result.bottleneck.kind == Cause::none ? Tone::plain : Tone::caution);
+  if (run.sensitivity) add_sensitivity(document, *run.sensitivity);
   return document;
 }
 

@@ -1,23 +1,15 @@
-#include "analysis/report/saved.hpp"
-
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
 #include <fmt/core.h>
 #include <fmt/format.h>
 
-#include "analysis/report/assessed_run.hpp"
-#include "analysis/report/calibration_summary.hpp"
-#include "analysis/report/compare_summary.hpp"
-#include "analysis/report/limit_summary.hpp"
-#include "analysis/report/search_reports.hpp"
-#include "analysis/report/size_summary.hpp"
-#include "analysis/report/sweep_summary.hpp"
-#include "analysis/saved/results.hpp"
-#include "io/credentials.hpp"
+#include "analysis/report/answers.hpp"
+#include "analysis/report/sections.hpp"
+#include "analysis/saved/stored.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
-#include "io/shell.hpp"
 #include "io/text.hpp"
 
 namespace analysis {
@@ -25,25 +17,21 @@ namespace {
 
 using Show = void (*)(Saved, SavedResult&);
 
-template <class T, Document (*summarize)(const T&), Document (*report)(const T&)>
+template <class T>
 void show(Saved file, SavedResult& saved) {
   T result;
   fields(file, result);
   if constexpr (std::is_same_v<T, AssessedRun>) saved.run = result.result;
-  saved.summary = summarize(result);
-  saved.report = report(result);
+  saved.summary = summary_of(result);
+  saved.report = report_of(result);
 }
 
 // By the `command` that saved it.
 const std::map<std::string, Show>& shows() {
-  static const std::map<std::string, Show> all{
-      {"run", show<AssessedRun, summarize_assessed, report_assessed>},
-      {"sweep", show<SweepResult, summarize_sweep, report_sweep>},
-      {"compare", show<CompareResult, summarize_compare, report_compare>},
-      {"limit", show<LimitResult, summarize_limit, report_limit>},
-      {"size", show<AdviceResult, summarize_size, report_size>},
-      {"calibrate", show<Calibrated, summarize_calibration, report_calibration>},
-      {"validate", show<Validation, summarize_validation, report_validation>}};
+  static const std::map<std::string, Show> all{{"run", show<AssessedRun>},       {"sweep", show<SweepResult>},
+                                               {"compare", show<CompareResult>}, {"limit", show<LimitResult>},
+                                               {"size", show<AdviceResult>},     {"calibrate", show<Calibrated>},
+                                               {"validate", show<Validation>}};
   return all;
 }
 
@@ -84,6 +72,27 @@ std::optional<Result> read_saved_run(const std::string& path) {
   std::optional<Result> run = open_saved(path).run;
   if (!run) throw io::InputError(path + ": is the result of another command; save one with `run --format json`");
   return run;
+}
+
+std::string Reproduction::added_to(const std::string& json) const {
+  return with_key(json, "command_line", command_line);
+}
+
+Document Reproduction::added_to(Document report) const {
+  Document section;
+  section.heading("How to reproduce it");
+  if (command_line.empty()) {
+    section.paragraph(fmt::format("Made by spawncast {}. The command was not saved with the result.", version));
+  } else {
+    section.paragraph(fmt::format("With spawncast {} and the same files, this gives the same numbers:", version));
+    section.add(Document::Code{command_line});
+  }
+  const auto appendix = std::ranges::find_if(report.blocks, [](const Document::Block& block) {
+    const auto* heading = std::get_if<Document::Heading>(&block);
+    return heading != nullptr && heading->rank == Document::Rank::appendix;
+  });
+  report.blocks.insert(appendix, section.blocks.begin(), section.blocks.end());
+  return report;
 }
 
 }  // namespace analysis

@@ -25,8 +25,8 @@ Json schema_of(const models::Parameter& row) {
   } else if (row.kind == Kind::value || row.kind == Kind::text) {
     schema["type"] = {"string", "number", "null"};
     if (row.kind == Kind::value)
-      schema[row.spec.positive ? "exclusiveMinimum" : "minimum"] =
-          row.spec.positive ? 0 : std::min(row.spec.least, 0.0);
+      schema[row.spec.rules.positive ? "exclusiveMinimum" : "minimum"] =
+          row.spec.rules.positive ? 0 : std::min(row.spec.rules.least, 0.0);
   } else {
     schema["type"] = {"object", "null"};
     if (row.key.ends_with(".timetable")) schema["type"].push_back("string");  // a CSV file

@@ -1,8 +1,6 @@
-#include "analysis/report/search_charts.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/report/run_charts.hpp"
+#include "analysis/report/sections.hpp"
 #include "io/text.hpp"
 
 namespace analysis {

@@ -1,22 +1,9 @@
-#include "analysis/report/search_reports.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/report/advice_summary.hpp"
-#include "analysis/report/compare_summary.hpp"
-#include "analysis/report/cost.hpp"
-#include "analysis/report/limit_summary.hpp"
-#include "analysis/report/run_report.hpp"
-#include "analysis/report/run_summary.hpp"
-#include "analysis/report/search_charts.hpp"
-#include "analysis/report/sensitivity_summary.hpp"
-#include "analysis/report/size_summary.hpp"
-#include "analysis/report/sweep_summary.hpp"
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 namespace {
-
-using Tone = Document::Tone;
 
 // The ceiling that growth meets first, if the search found one.
 void add_first_ceiling(Document& document, const Ceilings& ceilings, const Result& result) {
@@ -105,15 +92,15 @@ void add_reference_architectures(Document& document, const SizeResult& result) {
 
 }  // namespace
 
-Document report_sweep(const SweepResult& result) {
-  Document document = summarize_sweep(result);
+Document report_of(const SweepResult& result) {
+  Document document = summary_of(result);
   document.title = "Sweep of " + document.title;
   for (Chart& chart : sweep_charts(result)) document.add(std::move(chart));
   return document;
 }
 
-Document report_compare(const CompareResult& result) {
-  Document document = summarize_compare(result);
+Document report_of(const CompareResult& result) {
+  Document document = summary_of(result);
   document.title = "Comparison of " + document.title;
   document.heading("Side by side");
   for (Chart& chart : compare_charts(result)) document.add(std::move(chart));
@@ -125,7 +112,7 @@ Document report_compare(const CompareResult& result) {
   return document;
 }
 
-Document report_limit(const LimitResult& result) {
+Document report_of(const LimitResult& result) {
   const Result& run = result.result;
   Document document{"Capacity limit: " + run.name};
   add_limit_verdict(document, result);
@@ -140,7 +127,7 @@ Document report_limit(const LimitResult& result) {
   return document;
 }
 
-Document report_size(const AdviceResult& result) {
+Document report_of(const AdviceResult& result) {
   const SizeResult& sizes = result.sizes;
   Document document{"Cluster sizing: " + sizes.name};
   if (sizes.designs.empty()) return document;
@@ -159,7 +146,7 @@ Document report_size(const AdviceResult& result) {
   return document;
 }
 
-Document summarize_size(const AdviceResult& result) {
+Document summary_of(const AdviceResult& result) {
   const SizeResult& sizes = result.sizes;
   Document document{
       fmt::format("{}: size, from {} simulations with seed {}", sizes.name, sizes.simulations, sizes.seed)};

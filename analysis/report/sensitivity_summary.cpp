@@ -1,6 +1,6 @@
-#include "analysis/report/sensitivity_summary.hpp"
-
 #include <fmt/core.h>
+
+#include "analysis/report/sections.hpp"
 
 namespace analysis {
 
@@ -14,22 +14,16 @@ void add_sensitivity(Document& document, const SensitivityResult& result) {
                   flips == 0 ? "None flips the verdict alone."
                              : fmt::format("{} flip{} the verdict: measure {} first.", flips, flips == 1 ? "s" : "",
                                            flips == 1 ? "it" : "them")),
-      flips > 0 ? Document::Tone::caution : Document::Tone::plain);
+      flips > 0 ? Tone::caution : Tone::plain);
   Document::Table table{{"", "input", "origin", "if", "objective", "its bound"}};
   for (const Influence& influence : result.influences) {
     table.rows.push_back({influence.flips ? "FLIPS" : "", influence.key, influence.origin,
                           fmt::format("x {:g}", influence.factor), influence.objective,
                           fmt::format("{} to {}", show_value(influence.before, influence.unit),
                                       show_value(influence.after.value_or(INFINITY), influence.unit))});
-    table.tones.push_back(influence.flips ? Document::Tone::caution : Document::Tone::plain);
+    table.tones.push_back(influence.flips ? Tone::caution : Tone::plain);
   }
   document.add(table);
-}
-
-Document summarize_sensitivity(const SensitivityResult& result) {
-  Document document;
-  add_sensitivity(document, result);
-  return document;
 }
 
 }  // namespace analysis

@@ -1,9 +1,7 @@
-#include "analysis/report/size_summary.hpp"
 
 #include <fmt/format.h>
 
-#include "analysis/report/advice_summary.hpp"
-#include "analysis/report/cost.hpp"
+#include "analysis/report/sections.hpp"
 #include "analysis/run/runner.hpp"
 #include "io/text.hpp"
 
@@ -11,7 +9,6 @@ namespace analysis {
 namespace {
 
 using models::Unit;
-using Tone = Document::Tone;
 
 std::string commented(const models::Names& lines, const io::Node& overlay) {
   std::string text;

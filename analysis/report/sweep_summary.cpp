@@ -1,10 +1,9 @@
-#include "analysis/report/sweep_summary.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/diagnosis/causes.hpp"
-#include "io/counted.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
+#include "analysis/report/sections.hpp"
 #include "io/csv.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -28,7 +27,7 @@ bool load_varies(const SweepResult& result) {
 
 }  // namespace
 
-Document summarize_sweep(const SweepResult& result) {
+Document summary_of(const SweepResult& result) {
   Document document{fmt::format("{}: {}, {}{}, seed {}", result.name, io::counted(result.rows.size(), "point"),
                                 io::counted(result.replications, "replication"), result.rows.size() == 1 ? "" : " each",
                                 result.seed)};
@@ -48,7 +47,7 @@ Document summarize_sweep(const SweepResult& result) {
     for (const std::string& metric : result.shown) cells.push_back(cell_of(row, metric));
     cells.push_back(name_of(row.bottleneck.kind) +
                     (row.bottleneck.subject.empty() ? "" : " (" + row.bottleneck.subject + ')'));
-    table.tones.push_back(row.meets_objectives() ? Document::Tone::plain : Document::Tone::bad);
+    table.tones.push_back(row.meets_objectives() ? Tone::plain : Tone::bad);
     for (const Extrapolation& beyond : row.extrapolations)
       furthest = std::max(furthest, beyond.simulated / beyond.fitted);
     unknown |= std::ranges::any_of(result.shown,
@@ -64,13 +63,13 @@ Document summarize_sweep(const SweepResult& result) {
   if (furthest > 0) {
     document.paragraph(
         fmt::format("Extrapolated: some points carry up to {:.1f}x the load that was calibrated on.", furthest),
-        Document::Tone::caution);
+        Tone::caution);
   }
-  for (const std::string& warning : result.warnings) document.paragraph(warning, Document::Tone::caution);
+  for (const std::string& warning : result.warnings) document.paragraph(warning, Tone::caution);
   return document;
 }
 
-std::string sweep_csv(const SweepResult& result) {
+std::string csv_of(const SweepResult& result) {
   models::Names metrics;
   for (const SweepRow& row : result.rows) {
     for (const Estimate& metric : row.metrics.all) {

@@ -1,9 +1,7 @@
-#include "analysis/report/workload_sections.hpp"
 
 #include <fmt/core.h>
 
-#include "analysis/report/run_charts.hpp"
-#include "analysis/report/run_summary.hpp"
+#include "analysis/report/sections.hpp"
 #include "models/observations/workload_observations.hpp"
 
 namespace analysis {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "analysis/diagnosis/bottleneck.hpp"
-#include "analysis/diagnosis/envelope.hpp"
-#include "analysis/diagnosis/event_outcome.hpp"
-#include "analysis/diagnosis/margin.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/study/estimate.hpp"
 
 namespace analysis {
@@ -98,5 +95,8 @@ Result summarize(const Study& study, int seed, std::vector<Replication> runs);
 inline Result run(const Study& study, const RunOptions& options) {
   return summarize(study, options.seed, replicate(study, options));
 }
+
+// Fills in what a result says of the scenario itself, such as its machines.
+void add_facts(const Study& study, Result& result);
 
 }  // namespace analysis

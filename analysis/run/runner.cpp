@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/crowding.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/study/load.hpp"
 #include "io/error.hpp"
 

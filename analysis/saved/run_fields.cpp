@@ -1,7 +1,7 @@
 // What `run` saves. The other commands' results hold it too.
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/causes.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/saved/results.hpp"
 
 namespace analysis {

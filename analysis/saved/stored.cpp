@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "io/embedded.hpp"
 #include "io/error.hpp"
-#include "io/version.hpp"
 
 namespace analysis {
 namespace {

@@ -1,10 +1,9 @@
-#include "analysis/shards/files.hpp"
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "analysis/saved/results.hpp"
 #include "analysis/saved/stored.hpp"
+#include "analysis/shards/shard.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
 

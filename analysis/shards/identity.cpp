@@ -4,7 +4,7 @@
 
 #include "analysis/experiments/sweep.hpp"
 #include "analysis/saved/stored.hpp"
-#include "io/shell.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {

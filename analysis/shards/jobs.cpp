@@ -1,5 +1,3 @@
-#include "analysis/shards/jobs.hpp"
-
 #include <algorithm>
 #include <filesystem>
 
@@ -10,11 +8,11 @@
 
 #include "analysis/saved/stored.hpp"
 #include "analysis/shards/identity.hpp"
+#include "analysis/shards/shard.hpp"
 #include "io/document.hpp"
 #include "io/embedded.hpp"
 #include "io/error.hpp"
-#include "io/shell.hpp"
-#include "io/version.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {

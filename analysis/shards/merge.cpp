@@ -1,10 +1,9 @@
-#include "analysis/shards/merge.hpp"
 
 #include <filesystem>
 
 #include <fmt/format.h>
 
-#include "analysis/shards/files.hpp"
+#include "analysis/shards/shard.hpp"
 #include "io/error.hpp"
 
 namespace analysis {

@@ -1,13 +1,12 @@
-#include "analysis/shards/resume.hpp"
 
 #include <filesystem>
 
 #include <fmt/core.h>
 
-#include "analysis/shards/files.hpp"
-#include "io/counted.hpp"
+#include "analysis/shards/shard.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 

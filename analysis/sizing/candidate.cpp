@@ -25,7 +25,7 @@ std::vector<Variant> variants_of(const Study& study, size_t pool, int seed) {
   }
   if (control_plane.count == 0) {
     variants[2].skipped_because = "there is no control plane";
-  } else if (is_managed(control_plane.machine)) {
+  } else if (control_plane.machine.is_managed()) {
     variants[2].skipped_because = "the provider runs the control plane";
   } else if (std::ranges::any_of(study.scenario.events,
                                  [](const auto& event) { return event.traits.takes_control_plane_nodes; })) {
@@ -79,7 +79,7 @@ int fresh_seed(int seed) { return static_cast<int>((int64_t{seed} + 1'000'000) %
 Candidate::Candidate(const Space& space, Design of, int seed)
     : design(std::move(of)), screened(variants_of(space.study.overlaid(space.overlay_of(design)), space.pool, seed)) {}
 
-void Candidate::glance(Runner& runner) { extend(runner, {1, 1, 0}); }
+void Candidate::screen_once(Runner& runner) { extend(runner, {1, 1, 0}); }
 void Candidate::screen(Runner& runner) { extend(runner, {2, screened[2].trial ? 1 : 2, 1}); }
 
 void Candidate::extend(Runner& runner, std::array<int, 3> replications) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/run/runner.hpp"
+#include "analysis/sizing/size.hpp"
 #include "analysis/sizing/space.hpp"
 
 namespace analysis {
@@ -12,7 +13,7 @@ struct Variant {
   std::string skipped_because;
 };
 
-// Why a design does not do.
+// Why a design fails.
 struct Miss {
   std::string variant;
   Objective objective;
@@ -37,7 +38,7 @@ class Candidate {
   Candidate(const Space& space, Design of, int seed);
 
   // One run as it is and one with a worker fewer.
-  void glance(Runner& runner);
+  void screen_once(Runner& runner);
   // A second run as it is, and one with a control-plane node fewer.
   void screen(Runner& runner);
   // Every replication of every variant on the fresh seed, until one is seen to fail.
@@ -55,5 +56,27 @@ class Candidate {
   void extend(Runner& runner, std::array<int, 3> replications);
   void note(const Variant& variant, const Objective& missed, std::vector<Verdict> verdicts);
 };
+
+// Settings that cost little or nothing, which are changed only when a run points at them.
+// For one that is too small: the same design with more of what held it back. Nothing if no allowed setting did.
+std::optional<Design> remedy(const Space& space, const Candidate& candidate);
+// The same for one whose own pool is large enough, so that any wait for a node is in another pool.
+std::optional<Design> remedy_in_other_pools(const Space& space, const Candidate& candidate);
+// And for one that should have had seats to spare: small notebooks can leave no node with room for a large one.
+std::optional<Design> with_twice_the_nodes(const Space& space, const Candidate& candidate);
+
+// For one that passes: a spawn limit that was raised, brought down to half as much again as it used.
+std::optional<Design> with_tighter_spawn_limit(const Space& space, const Candidate& candidate);
+// And fewer replicas of the services that keep nodes running, where they are mostly idle.
+std::optional<Design> with_fewer_replicas(const Space& space, const Candidate& candidate);
+
+// Runs of different designs end at different times, and get their first nodes for nothing. These costs mend both.
+// One run's, as if it lasted `span`, with the lead time of the pool's first nodes. At ranking prices.
+double ranking_cost(const Study& study, size_t pool, const Replication& run, sim::Duration span);
+// What no run of the scenario can cost less than.
+double least_cost(const models::Scenario& scenario, size_t pool, sim::Duration span);
+
+// Unknown if any machine has no price.
+DesignCost cost_of(const Trial& trial, size_t pool, sim::Duration span);
 
 }  // namespace analysis

@@ -1,8 +1,6 @@
-#include "analysis/sizing/cost.hpp"
-
 #include "analysis/cost/month.hpp"
+#include "analysis/sizing/candidate.hpp"
 #include "analysis/sizing/space.hpp"
-#include "analysis/sizing/warming.hpp"
 
 namespace analysis {
 namespace {
@@ -46,7 +44,7 @@ double least_cost(const models::Scenario& scenario, size_t pool, sim::Duration s
 DesignCost cost_of(const Trial& trial, size_t pool, sim::Duration span) {
   const Study& study = trial.study;
   const Estimates metrics = estimate(study, trial.runs);
-  // Jobs and pipelines last longer on a small design than on the ample one that set the span.
+  // Jobs and pipelines last longer on a small design than on the upper bound that set the span.
   if (!study.scenario.workloads.submissions().empty()) span = std::max(span, sim::seconds(metrics.value("run.length")));
   DesignCost cost{span.value, metrics["cost.total"]};
   cost.runs_per_month = runs_in_month(hours(span), study.sizing.runs_per_month);

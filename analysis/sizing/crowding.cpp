@@ -1,7 +1,6 @@
-#include "analysis/sizing/crowding.hpp"
-
 #include <fmt/format.h>
 
+#include "analysis/sizing/size.hpp"
 #include "io/error.hpp"
 
 namespace analysis {

@@ -73,11 +73,9 @@ size_t pool_to_size(const Study& study) {
                                                          "nothing to size; check their taints and labels"));
 }
 
-bool is_managed(const Machine& control_plane) { return control_plane.provider == "managed"; }
-
 std::vector<Machine> control_plane_choices(const Study& study) {
   const Machine& own = study.scenario.cluster.control_plane.machine;
-  if (is_managed(own) || study.scenario.cluster.control_plane.count == 0) return {own};
+  if (own.is_managed() || study.scenario.cluster.control_plane.count == 0) return {own};
   std::vector<Machine> machines = listed(study.sizing.control_plane_types, own);
   if (machines.empty() && !is_custom(study, {"cluster", "control_plane"}, own)) {
     // Its memory is not simulated, so the floor is OpenShift's smallest recommendation.

@@ -12,7 +12,6 @@ double ranking_price(const models::Machine& machine);
 // Throws io::InputError if notebooks may run in none.
 size_t pool_to_size(const Study& study);
 
-bool is_managed(const models::Machine& control_plane);
 // Smallest first.
 std::vector<models::Machine> control_plane_choices(const Study& study);
 

@@ -2,9 +2,8 @@
 
 #include <numeric>
 
-#include "analysis/sizing/cost.hpp"
-#include "analysis/sizing/tuning.hpp"
-#include "analysis/sizing/warming.hpp"
+#include "analysis/sizing/candidate.hpp"
+#include "analysis/sizing/space.hpp"
 #include "analysis/study/load.hpp"
 #include "io/error.hpp"
 
@@ -31,24 +30,23 @@ std::vector<int> counts(int from, int to) {
 }  // namespace
 
 Candidate* Search::run() {
-  if (!find_ample()) return nullptr;
+  if (!find_upper_bound()) return nullptr;
   while (unconfirmed_.size() < most_confirmations) {
     search();
     if (best_ == nullptr) return nullptr;
     if (best_->confirm(runner_)) return best_;
     unconfirmed_.push_back(best_);
     // Perhaps no design can give the margin asked for.
-    if (unconfirmed_.size() == 3 && !ample_->confirm(runner_) && ample_->too_small) return nullptr;
+    if (unconfirmed_.size() == 3 && !upper_bound_->confirm(runner_) && upper_bound_->too_small) return nullptr;
   }
   if (Candidate* cautious = confirm_a_cautious_one()) return cautious;
-  return allows(Strategy::fixed) && ample_->confirm(runner_) ? ample_ : nullptr;
+  return allows(Strategy::fixed) && upper_bound_->confirm(runner_) ? upper_bound_ : nullptr;
 }
 
-// The screening keeps passing designs that are too lean. The machine that it likes best, with every node there before
-// users come, is still far cheaper than the ample design.
+// Fallback after 12 failed confirmations: take the cheapest node type, fully pre-warmed.
 Candidate* Search::confirm_a_cautious_one() {
   Design design = unconfirmed_.front()->design;
-  if (design.strategy == Strategy::given) design = ample_->design;
+  if (design.strategy == Strategy::given) design = upper_bound_->design;
   design.control_plane = std::max(design.control_plane, unconfirmed_.back()->design.control_plane);
   design.strategy = allows(Strategy::prewarm) ? Strategy::prewarm : space_.strategies.front();
   const NodeType& type = space_.node_types[design.node_type];
@@ -56,7 +54,7 @@ Candidate* Search::confirm_a_cautious_one() {
   for (int round = 0; round < most_remedies && design.nodes <= type.most; ++round) {
     design.warm = design.strategy == Strategy::fixed ? 0 : design.nodes;
     Candidate* candidate = examine(design);
-    if (candidate == nullptr || candidate->overspends || cost(*candidate) >= cost(*ample_)) return nullptr;
+    if (candidate == nullptr || candidate->overspends || cost(*candidate) >= cost(*upper_bound_)) return nullptr;
     if (!candidate->too_small && candidate->confirm(runner_)) return candidate;
     design.nodes += std::max(1, design.nodes / 10);
   }
@@ -75,7 +73,7 @@ Candidate* Search::find(const Design& design) {
 Candidate* Search::examine(const Design& design) {
   Candidate* candidate = find(design);
   if (candidate == nullptr) return nullptr;
-  candidate->glance(runner_);
+  candidate->screen_once(runner_);
   candidate->screen(runner_);
   return candidate;
 }
@@ -87,9 +85,9 @@ double Search::cost(const Candidate& candidate, size_t most_runs) const {
   return mean_of(costs);
 }
 
-// A warm seat for every registered user and the largest control plane show what the load is when nothing holds it
-// back, which settings must change whatever the size, and whether any size can do.
-bool Search::find_ample() {
+// A warm seat for every user and the largest control plane show the load when nothing holds it back, the settings
+// that must change at any size, and whether any design can pass.
+bool Search::find_upper_bound() {
   const double users = space_.sessions;
   // Without reservations a node's load is only known on average, so bursts need far more.
   const bool reserves = space_.study.scenario.cluster.placer.reserves;
@@ -117,26 +115,27 @@ bool Search::find_ample() {
       if (!design) design = with_twice_the_nodes(space_, *candidate);
     }
     if (candidate == nullptr) continue;
-    if (ample_ == nullptr || !candidate->too_small) ample_ = candidate;
+    if (upper_bound_ == nullptr || !candidate->too_small) upper_bound_ = candidate;
     // Another machine helps only if this one was crowded.
     if (!was_crowded(*candidate)) break;
   }
-  if (ample_ == nullptr)
+  if (upper_bound_ == nullptr)
     throw io::InputError(
         space_.study.name +
         ": sizing: the nodes that it allows cannot hold the platform's own pods; raise sizing.max_nodes or the quota");
 
-  const Estimates metrics = metrics_of(ample_->screened.front());
+  const Estimates metrics = metrics_of(upper_bound_->screened.front());
   const models::RunConfig& run = space_.study.scenario.run;
   span_ = run.duration && !run.hold ? *run.duration
                                     : sim::seconds(60 * std::max(1.0, std::ceil(metrics.value("run.length") / 60)));
   peak_users_ = metrics.value("users.peak_concurrent");
   peak_per_minute_ = metrics.value("users.peak_arrivals_per_minute");
   node_types_ = shortlist(space_.study, space_.pool, space_.node_types, peak_users_);
-  if (std::ranges::count(node_types_, ample_->design.node_type) == 0) node_types_.push_back(ample_->design.node_type);
+  if (std::ranges::count(node_types_, upper_bound_->design.node_type) == 0)
+    node_types_.push_back(upper_bound_->design.node_type);
   given_ = find({.strategy = Strategy::given});
-  if (given_ != nullptr) given_->glance(runner_);
-  return !ample_->too_small;
+  if (given_ != nullptr) given_->screen_once(runner_);
+  return !upper_bound_->too_small;
 }
 
 // For the peak and three times its Poisson spread, and the spare.
@@ -152,7 +151,7 @@ int Search::safe_nodes(size_t node_type) const {
 size_t Search::smallest_control_plane() {
   const std::vector<models::Machine>& ladder = space_.control_planes;
   if (ladder.size() == 1) return 0;
-  Design design = ample_->design;
+  Design design = upper_bound_->design;
   design.node_type = std::ranges::min(node_types_, {}, [&](size_t type) { return space_.node_types[type].per_user; });
   design.nodes = safe_nodes(design.node_type);
   const auto copes = [&](size_t index) {
@@ -160,11 +159,11 @@ size_t Search::smallest_control_plane() {
     const Candidate* candidate = examine(design);
     return candidate != nullptr && !candidate->too_small;
   };
-  const Variant& hottest = ample_->screened[2].trial ? ample_->screened[2] : ample_->screened[0];
+  const Variant& hottest = upper_bound_->screened[2].trial ? upper_bound_->screened[2] : upper_bound_->screened[0];
   const double used = ladder.back().cpu.value - metrics_of(hottest).value("control_plane.idle_cores.min");
   size_t index = 0;
   while (index + 1 < ladder.size() && ladder[index].cpu.value < used) ++index;
-  if (!copes(index)) design = ample_->design;
+  if (!copes(index)) design = upper_bound_->design;
   while (index + 1 < ladder.size() && !copes(index)) ++index;
   while (index > 0 && copes(index - 1)) --index;
   return index;
@@ -186,24 +185,23 @@ void Search::search() {
 
 void Search::search_workers(size_t control_plane, size_t node_type, Strategy strategy) {
   const NodeType& type = space_.node_types[node_type];
-  const Design design{control_plane, node_type, strategy, safe_nodes(node_type), 0, ample_->design.tuning};
+  const Design design{control_plane, node_type, strategy, safe_nodes(node_type), 0, upper_bound_->design.tuning};
   if (strategy == Strategy::fixed) {
     const int fewest = space_.study.sizing.min_nodes;
     const int most = std::min(std::max(type.demand.nodes_for(4 * space_.sessions) + 1, fewest), type.most);
-    return search_line(design, &Design::nodes, counts(fewest, most),
-                       type.demand.nodes_for(peak_users_) + (space_.study.sizing.wants_headroom() ? 1 : 0));
+    return search_along(design, &Design::nodes, counts(fewest, most),
+                        type.demand.nodes_for(peak_users_) + (space_.study.sizing.wants_headroom() ? 1 : 0));
   }
-  // The planner's sum is the first guess: seats for those who come while a node starts. Later lines start where the
-  // last one failed, since one run there usually shows that a dearer machine is both too small and too dear.
+  // The first guess is seats for those who come while a node starts. Later machines start where the last one failed.
   const double lead = lead_time(space_.study.scenario, space_.pool, 1).value / 60;
   const double guess = type.demand.nodes_for(std::min(peak_per_minute_ * lead, peak_users_) / 2);
   const auto known = failing_share_.find(strategy);
-  search_line(design, &Design::warm, warm_levels(design.nodes),
-              known == failing_share_.end() ? guess : known->second * design.nodes);
+  search_along(design, &Design::warm, warm_levels(design.nodes),
+               known == failing_share_.end() ? guess : known->second * design.nodes);
 }
 
 // Looks for the least amount that is enough, among those that could be cheaper than the best so far.
-void Search::search_line(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start) {
+void Search::search_along(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start) {
   const auto with = [&](int value) {
     Design changed = design;
     changed.*amount = value;
@@ -215,7 +213,7 @@ void Search::search_line(const Design& design, int Design::* amount, const std::
       const Study designed = space_.study.overlaid(space_.overlay_of(with(value)));
       return least_cost(designed.scenario, space_.pool, span_) < cost(*best_) * (1 - 1e-9);
     } catch (const io::InputError&) {
-      return true;  // too few nodes to be valid, so it lies below any that is too dear
+      return true;  // too few nodes to be valid, so it lies below any that is too expensive
     }
   };
   ptrdiff_t low = 0;
@@ -231,7 +229,7 @@ void Search::search_line(const Design& design, int Design::* amount, const std::
       went_up = true;
       if (amount == &Design::warm) failing_share_[design.strategy] = 1.0 * amounts[next] / design.nodes;
     }
-    if (outcome.enough || outcome.too_dear) {
+    if (outcome.enough || outcome.too_costly) {
       high = next - 1;
       went_down = true;
     }
@@ -244,16 +242,16 @@ Search::Outcome Search::probe(Design design) {
   for (int round = 0;; ++round) {
     Candidate* candidate = is_ruled_out(design) || is_outdone(design) ? nullptr : find(design);
     if (candidate == nullptr) return {false, false};
-    candidate->glance(runner_);
+    candidate->screen_once(runner_);
     if (!candidate->overspends && beats_best(*candidate, polishing_ ? 1 : 1 + cost_noise)) candidate->screen(runner_);
     // A lower maximum takes margin away, so it must save more than noise.
-    const bool too_dear = candidate->overspends || !beats_best(*candidate, polishing_ ? 1 - cost_noise : 1);
+    const bool too_costly = candidate->overspends || !beats_best(*candidate, polishing_ ? 1 - cost_noise : 1);
     if (!candidate->too_small) {
-      if (!too_dear) best_ = candidate;
-      return {true, too_dear};
+      if (!too_costly) best_ = candidate;
+      return {true, too_costly};
     }
-    const auto mended = too_dear || polishing_ || round == most_remedies ? std::nullopt : remedy(space_, *candidate);
-    if (!mended) return {false, too_dear};
+    const auto mended = too_costly || polishing_ || round == most_remedies ? std::nullopt : remedy(space_, *candidate);
+    if (!mended) return {false, too_costly};
     design = *mended;
   }
 }
@@ -266,8 +264,7 @@ bool Search::beats_best(const Candidate& candidate, double factor) const {
   return cost(candidate, runs) < cost(*best_, runs) * factor * (1 - 1e-9);
 }
 
-// When confirmations keep failing, the screening is too kind to this scenario. Designs with about as few seats as
-// one that failed are then not tried, by a margin that grows with each failure.
+// After three failed confirmations, skip designs with about as few seats as a failed one: 5% more for each failure.
 bool Search::is_ruled_out(const Design& design) const {
   if (unconfirmed_.size() < 3 || design.strategy == Strategy::given) return false;
   const double margin = 1 + 0.05 * static_cast<double>(unconfirmed_.size() - 3);
@@ -281,7 +278,7 @@ bool Search::is_ruled_out(const Design& design) const {
   });
 }
 
-// Where nothing is reserved, no more servers, of no more CPU and memory, do better than some that were too crowded.
+// On plain servers, a design with no more servers, CPU or memory than one that was too crowded must fail too.
 bool Search::is_outdone(const Design& design) const {
   if (space_.study.scenario.cluster.placer.reserves || design.strategy == Strategy::given) return false;
   const models::Machine& machine = space_.node_types[design.node_type].machine;
@@ -316,8 +313,8 @@ void Search::polish() {
   if (const auto fewer = with_fewer_replicas(space_, *best_)) probe(*fewer);
   if (const Design design = best_->design; design.strategy != Strategy::fixed) {
     polishing_ = true;
-    search_line(design, &Design::nodes, counts(std::max(design.warm, space_.study.sizing.min_nodes), design.nodes - 1),
-                design.nodes);
+    search_along(design, &Design::nodes, counts(std::max(design.warm, space_.study.sizing.min_nodes), design.nodes - 1),
+                 design.nodes);
     polishing_ = false;
   }
   const auto tighter = with_tighter_spawn_limit(space_, *best_);
@@ -326,8 +323,8 @@ void Search::polish() {
 }
 
 Candidate& Search::closest() {
-  if (ample_->too_small) return *ample_;
-  // The cheapest that only overspends, or else the dearest that is too small.
+  if (upper_bound_->too_small) return *upper_bound_;
+  // The cheapest that only overspends, or else the most expensive that is too small.
   Candidate* closest = nullptr;
   const auto rank = [&](const Candidate& candidate) {
     return std::pair(candidate.too_small.has_value(), candidate.too_small ? -cost(candidate) : cost(candidate));
@@ -336,7 +333,7 @@ Candidate& Search::closest() {
     if (!candidate.too_small && !candidate.overspends) continue;
     if (closest == nullptr || rank(candidate) < rank(*closest)) closest = &candidate;
   }
-  return closest != nullptr ? *closest : *ample_;
+  return closest != nullptr ? *closest : *upper_bound_;
 }
 
 const Candidate* Search::nearest_failure(const Design& winner, double limit) const {

@@ -30,15 +30,15 @@ class Search {
  private:
   struct Outcome {
     bool enough;
-    bool too_dear;
+    bool too_costly;
   };
 
   Candidate* find(const Design& design);
-  bool find_ample();
+  bool find_upper_bound();
   Candidate* confirm_a_cautious_one();
   size_t smallest_control_plane();
   void search();
-  void search_line(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start);
+  void search_along(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start);
   void search_workers(size_t control_plane, size_t node_type, Strategy strategy);
   bool larger_control_plane_may_pay(size_t control_plane) const;
   void polish();
@@ -52,7 +52,7 @@ class Search {
   const Space& space_;
   Runner& runner_;
   std::map<std::string, Candidate> candidates_;  // by overlay
-  Candidate* ample_ = nullptr;                   // with far more of everything than it should need
+  Candidate* upper_bound_ = nullptr;             // with far more of everything than it should need
   Candidate* given_ = nullptr;
   Candidate* best_ = nullptr;
   std::vector<const Candidate*> unconfirmed_;  // they passed the screening, and then failed

@@ -1,7 +1,6 @@
-#include "analysis/sizing/settings.hpp"
-
 #include <fmt/format.h>
 
+#include "analysis/sizing/size.hpp"
 #include "io/embedded.hpp"
 
 namespace analysis {
@@ -61,10 +60,6 @@ io::Node filled_in(const io::Node& value, const Study& after, const Path& path) 
 }
 
 }  // namespace
-
-std::vector<Setting> settings_of(const Study& before, const Overlay& design) {
-  return settings_between(before, before.overlaid(design), design);
-}
 
 std::vector<Setting> settings_between(const Study& before, const Study& after, const Overlay& design) {
   std::vector<Setting> settings;

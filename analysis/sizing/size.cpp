@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/sizing/crowding.hpp"
-#include "analysis/sizing/sized.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 

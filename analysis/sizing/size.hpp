@@ -2,6 +2,8 @@
 
 #include "analysis/experiments/limit.hpp"
 #include "analysis/experiments/sensitivity.hpp"
+#include "analysis/run/runner.hpp"
+#include "analysis/study/study.hpp"
 
 namespace analysis {
 
@@ -117,5 +119,25 @@ void check_request(const Study& study, const SizeRequest& request);
 void add_extras(Sized& sized, const Study& study, Runner& runner);
 
 SizeResult size(const Study& study, const SizeRequest& request, const RunOptions& options);
+
+// Searches the study under `overlay`, which holds the head count, and describes the design that it finds.
+Sized size_for(const Study& study, Overlay overlay, Runner& runner);
+// The study under the design's overlay.
+Study study_under(const Study& study, const Sized& sized);
+
+// Where nothing is reserved nobody waits, so a server of any size meets objectives on starts. These are the memory
+// use and the objectives that show crowding, as far as the scenario lacks them.
+struct Crowding {
+  Overlay overlay;
+  std::vector<std::string> notes;
+};
+// Throws io::InputError if nothing says how much memory a session uses.
+Crowding crowding_checks(const Study& study);
+
+// A design in the terms of the real system. The names come from configs/settings.yaml.
+// The values that `design` changes. `after` is under the design.
+std::vector<Setting> settings_between(const Study& before, const Study& after, const Overlay& design);
+// Those that the platform's Helm chart holds, as a values file. Empty if there are none.
+std::string helm_values_of(const Study& before, const Overlay& design);
 
 }  // namespace analysis

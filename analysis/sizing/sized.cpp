@@ -1,10 +1,8 @@
-#include "analysis/sizing/sized.hpp"
-
 #include <fmt/format.h>
 
-#include "analysis/sizing/cost.hpp"
+#include "analysis/sizing/candidate.hpp"
 #include "analysis/sizing/search.hpp"
-#include "analysis/sizing/settings.hpp"
+#include "analysis/sizing/size.hpp"
 
 namespace analysis {
 namespace {
@@ -76,7 +74,7 @@ void add_cautions(Sized& sized, const Space& space, const Study& designed) {
                     metrics["users.interrupted"].text()));
   }
   const double use = 1 - metrics.value("control_plane.idle_cores.min") / control_plane.cpu.value;
-  if (scenario.cluster.control_plane.count > 0 && !is_managed(control_plane) && use > advised_use) {
+  if (scenario.cluster.control_plane.count > 0 && !control_plane.is_managed() && use > advised_use) {
     sized.cautions.push_back(
         fmt::format("The hottest control-plane node reaches {:.0f}% of its CPU; OpenShift advises staying under 60%. "
                     "An objective on control_plane.idle_cores.min makes that a requirement.",
@@ -140,7 +138,7 @@ Sized size_for(const Study& study, Overlay overlay, Runner& runner) {
   const Overlay design = space.overlay_of(chosen.design);
   overlay.add(design);
   sized.overlay = overlay.root();
-  sized.settings = settings_of(space.study, design);
+  sized.settings = settings_between(space.study, trial.study, design);
   sized.helm_values = helm_values_of(space.study, design);
   if (winner != nullptr) {
     add_headroom(sized, *winner);

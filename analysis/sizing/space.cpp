@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/sizing/warming.hpp"
 #include "analysis/study/edit.hpp"
-#include "io/counted.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -18,7 +17,7 @@ std::string machine_text(const models::Machine& machine) {
 
 std::string control_plane_text(const models::ControlPlaneConfig& config) {
   if (config.count == 0) return "none";
-  return is_managed(config.machine) ? "managed" : fmt::format("{} x {}", config.count, machine_text(config.machine));
+  return config.machine.is_managed() ? "managed" : fmt::format("{} x {}", config.count, machine_text(config.machine));
 }
 
 void set_bounds(ScenarioEdit& edit, const Space& space, const Design& design) {
@@ -85,7 +84,7 @@ Overlay Space::overlay_of(const Design& design) const {
   const bool given = design.strategy == Strategy::given;
   if (!given) {
     const models::Machine& own = study.scenario.cluster.control_plane.machine;
-    if (!is_managed(own) && study.scenario.cluster.control_plane.count > 0)
+    if (!own.is_managed() && study.scenario.cluster.control_plane.count > 0)
       edit.set_control_plane(control_planes[design.control_plane]);
     edit.set_machine(pool, node_types[design.node_type].machine);
     set_bounds(edit, *this, design);

@@ -1,6 +1,5 @@
-#include "analysis/sizing/tuning.hpp"
-
-#include "analysis/diagnosis/causes.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
+#include "analysis/sizing/candidate.hpp"
 #include "analysis/study/edit.hpp"
 #include "analysis/study/load.hpp"
 

@@ -1,6 +1,6 @@
-#include "analysis/sizing/warming.hpp"
-
 #include <fmt/format.h>
+
+#include "analysis/sizing/space.hpp"
 
 namespace analysis {
 namespace {

@@ -15,9 +15,11 @@ std::optional<io::Node> scaled(const models::Parameter& parameter, double factor
   const sim::Shape shape =
       value.is_scalar() ? sim::Shape::constant(parse_value(value.text, unit)) : parse_shape(value, unit);
   const double before = shape.mean();
-  const double most = parameter.spec.most > 0 ? parameter.spec.most : unit == models::Unit::share ? 1 : INFINITY;
+  const double most = parameter.spec.rules.most > 0 ? parameter.spec.rules.most
+                      : unit == models::Unit::share ? 1
+                                                    : INFINITY;
   const double after =
-      std::clamp(whole ? std::min(std::ceil(before * factor), 1e6) : before * factor, parameter.spec.least, most);
+      std::clamp(whole ? std::min(std::ceil(before * factor), 1e6) : before * factor, parameter.spec.rules.least, most);
   if (before == 0 || after == before) return std::nullopt;
   if (whole) return io::Node::scalar(std::to_string(std::lround(after)));
   return write_shape(shape.times(after / before), unit);

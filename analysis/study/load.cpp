@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "analysis/study/edit.hpp"
-#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 

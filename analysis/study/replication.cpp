@@ -9,7 +9,7 @@
 #include <cereal/types/vector.hpp>
 
 #include "analysis/metrics/recorder.hpp"
-#include "models/world/world.hpp"
+#include "models/world/scenario.hpp"
 #include "sim/isolation.hpp"
 
 // How a replication crosses the pipe from its child process.
@@ -76,7 +76,7 @@ Replication simulate(const Job& job, size_t most_visits) {
   for (const models::Visit& visit : recorder.visits) {
     if (visit.outcome != models::Failure::none) continue;
     run.times_to_ready.push_back((visit.ended - visit.arrived).value);
-    run.spawn_waits.push_back(visit.spawn_wait.value);
+    if (!visit.found_running) run.spawn_waits.push_back(visit.spawn_wait.value);
   }
   for (const Recorder::Pool& pool : recorder.pools) run.last_nodes.push_back(pool.nodes.last);
   if (job.detailed) {

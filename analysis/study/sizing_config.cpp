@@ -18,42 +18,34 @@ void declare_architecture(models::Section& section, Architecture& architecture) 
   architecture.preset = presets[preset];
   section.choice("manager", architecture.manager, models::manager_names(), {"That preset's cluster.manager."});
   section.field("min_nodes", architecture.min_nodes,
-                {.help = "Fewest servers that run sessions.",
-                 .fallback = "1",
-                 .source = "this program",
-                 .most = 20000,
-                 .positive = true});
+                {"Fewest servers that run sessions.", "1", "this program", {.most = 20000, .positive = true}});
 }
 
 void declare_team(models::Section& section, TeamConfig& team) {
   const char* own = "this program";
-  section.field(
-      "peak", team.peak,
-      {.help = "Most people at work at once. With it, a working day replaces the groups' arrivals and sessions.",
-       .most = 1e6,
-       .positive = true});
+  section.field("peak", team.peak,
+                {"Most people at work at once. With it, a working day replaces the groups' arrivals and sessions.",
+                 {.most = 1e6, .positive = true}});
   section.field("average", team.average,
-                {.help = "People at work at once, on average over that day; peak if absent.", .positive = true});
-  section.field("day", team.day, {.help = "The length of that day.", .fallback = "8h", .least = 600, .most = 86400});
+                {"People at work at once, on average over that day; peak if absent.", {.positive = true}});
+  section.field("day", team.day, {"The length of that day.", "8h", models::assumed, {.least = 600, .most = 86400}});
   if (team.average && section.sound() && *team.average > team.peak.value_or(0))
     section.reject("average", team.peak ? fmt::format("is above peak, {}", *team.peak) : "needs peak beside it");
   section.choice("workflows", team.changing, {"settled", "changing"},
                  {"Whether today's use of CPU and memory is a good guide.", "settled", own});
   section.field("margin", team.margin,
-                {.help = "The extra load that a design must take if they are changing.",
-                 .fallback = "50%",
-                 .most = 10,
-                 .unit = models::Unit::share});
+                {"The extra load that a design must take if they are changing.",
+                 "50%",
+                 models::assumed,
+                 {.most = 10, .unit = models::Unit::share}});
   section.field("uptime", team.uptime,
-                {.help = "The part of working time in which people must have their sessions, such as 99.9%.",
-                 .least = 0.5,
-                 .unit = models::Unit::share});
+                {"The part of working time in which people must have their sessions, such as 99.9%.",
+                 {.least = 0.5, .unit = models::Unit::share}});
   section.field("growth", team.growth,
-                {.help = "How much larger the team will be within the design's life, such as 50%.",
-                 .fallback = "0",
-                 .source = own,
-                 .most = 100,
-                 .unit = models::Unit::share});
+                {"How much larger the team will be within the design's life, such as 50%.",
+                 "0",
+                 own,
+                 {.most = 100, .unit = models::Unit::share}});
   using Manager = models::HostsConfig::Manager;
   for (const size_t index : section.references("existing", {"kubernetes", "slurm"},
                                                {"Either or both of kubernetes and slurm, if people already run them."}))
@@ -70,12 +62,12 @@ void declare_choice_of_architecture(models::Section& section, SizingConfig& conf
   section.section("failures", "How often a server is lost, for sizing.team.uptime.", [&](models::Section& failures) {
     if (!in_use && !section.has("failures")) return;
     failures.field("server_uptime", config.server_uptime,
-                   {.help = "The part of the time that one server is up, maintenance included.",
-                    .fallback = "99.5%",
-                    .least = 0.9,
-                    .unit = models::Unit::share});
+                   {"The part of the time that one server is up, maintenance included.",
+                    "99.5%",
+                    models::assumed,
+                    {.least = 0.9, .unit = models::Unit::share}});
     failures.field("repair_time", config.repair_time,
-                   {.help = "How long it is away each time.", .fallback = "1h", .least = 60, .most = 86400});
+                   {"How long it is away each time.", "1h", models::assumed, {.least = 60, .most = 86400}});
   });
 }
 
@@ -99,9 +91,9 @@ void declare(models::Section& section, SizingConfig& config, const models::Scena
     config.strategies.push_back(static_cast<Strategy>(index));
   std::optional<int> min_nodes;
   section.field("min_nodes", min_nodes,
-                {.help = "Fewest nodes in that pool at its largest.", .most = 20000, .positive = true});
+                {"Fewest nodes in that pool at its largest.", {.most = 20000, .positive = true}});
   config.min_nodes = min_nodes.value_or(1);
-  section.field("max_nodes", config.max_nodes, {.help = "Most nodes in that pool.", .most = 20000, .positive = true});
+  section.field("max_nodes", config.max_nodes, {"Most nodes in that pool.", {.most = 20000, .positive = true}});
   if (config.max_nodes && config.min_nodes > *config.max_nodes) section.reject("min_nodes", "is above max_nodes");
   config.services = section.references("services", names_of(scenario.platform.services.services),
                                        {"Services whose replicas may change; if absent, those that have several."});
@@ -121,15 +113,12 @@ void declare(models::Section& section, SizingConfig& config, const models::Scena
                      throw models::ValueError(node.text + " is not true, false or auto");
                  });
   section.field("confidence", config.confidence,
-                {.help = "The chance asked for that one more run meets each objective.",
-                 .fallback = "99%",
-                 .source = own,
-                 .least = 0.95,
-                 .most = 0.9999,
-                 .unit = models::Unit::share});
-  section.field(
-      "runs_per_month", config.runs_per_month,
-      {.help = "For monthly costs; if absent, 22, or back to back for a run of a day or more.", .positive = true});
+                {"The chance asked for that one more run meets each objective.",
+                 "99%",
+                 own,
+                 {.least = 0.95, .most = 0.9999, .unit = models::Unit::share}});
+  section.field("runs_per_month", config.runs_per_month,
+                {"For monthly costs; if absent, 22, or back to back for a run of a day or more.", {.positive = true}});
   declare_choice_of_architecture(section, config);
 }
 

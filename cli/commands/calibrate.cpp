@@ -1,19 +1,14 @@
 #include <fmt/core.h>
 
-#include "analysis/calibration/selection.hpp"
+#include "analysis/calibration/replay.hpp"
 #include "analysis/recording/read.hpp"
-#include "analysis/report/calibration_summary.hpp"
-#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 #include "io/file.hpp"
 
 namespace cli {
 
 void define_calibrate(Command& command) {
-  struct Arguments {
-    ScenarioOptions scenario;
-    analysis::RunOptions run;
-    OutputOptions output;
+  struct Arguments : Simulation {
     std::vector<std::string> recordings;
     std::string users;
     std::string fitted;
@@ -21,15 +16,12 @@ void define_calibrate(Command& command) {
   const auto arguments = std::make_shared<Arguments>();
   command.describe("Fit a scenario's times and CPU costs to recordings of real tests.",
                    "spawncast calibrate control-plane-lab --from examples/recordings/lab-300 -o fitted.yaml");
-  arguments->scenario.add_to(command);
+  arguments->add_to(command);
   command.option("--from", arguments->recordings, "Recordings: folders, archives, files or Prometheus URLs")
       .required()
       .takes_several();
   command.option("-o,--output", arguments->fitted, "Where to write the fit, an overlay for -f").required();
   command.option("--users", arguments->users, "FIRST-LAST: use only these users of each recording, such as 1-150");
-  add_run_options(command, arguments->run);
-  arguments->output.add_to(command);
-  arguments->output.add_report_to(command);
   command.action = [arguments, &command] {
     const analysis::Study study = arguments->scenario.load();
     std::vector<analysis::Recording> recordings;
@@ -47,10 +39,7 @@ void define_calibrate(Command& command) {
         warn(fmt::format("even after fitting, the scenario does not reproduce {}; check that it describes that test",
                          check.recording));
     }
-    arguments->output.deliver({.json = [&] { return json_text(calibrated); },
-                               .summary = [&] { return summarize_calibration(calibrated); },
-                               .report = [&] { return report_calibration(calibrated); }},
-                              {command.line()});
+    arguments->output.deliver(calibrated, {command.line()});
     return fine;
   };
 }

@@ -34,7 +34,7 @@ void define_explain(Command& command) {
                  "A scenario, a key, or one of: metrics, machines, examples. All keys if absent");
   command.option("key", arguments->key, "After a scenario: only the values at or below this key");
   arguments->scenario.add_overlays_to(command);
-  arguments->output.add_to(command, {"table", "markdown"});
+  command.option("--format", arguments->output.format, "How to print the result").one_of({"table", "markdown"});
   command.action = [arguments] {
     arguments->output.print(explain(*arguments));
     return fine;

@@ -1,12 +1,10 @@
-#include "analysis/recording/fetch.hpp"
-
 #include <filesystem>
 #include <memory>
 
 #include <fmt/core.h>
 
+#include "analysis/recording/read.hpp"
 #include "cli/command.hpp"
-#include "cli/progress.hpp"
 #include "io/file.hpp"
 
 namespace cli {

@@ -1,7 +1,6 @@
 #include <memory>
 
 #include "analysis/recording/read.hpp"
-#include "analysis/recording/summary.hpp"
 #include "cli/command.hpp"
 #include "io/text.hpp"
 

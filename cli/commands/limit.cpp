@@ -1,36 +1,24 @@
-#include "analysis/report/limit_summary.hpp"
-#include "analysis/report/search_reports.hpp"
-#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 
 namespace cli {
 
 void define_limit(Command& command) {
-  struct Arguments {
-    ScenarioOptions scenario;
-    analysis::RunOptions run;
-    OutputOptions output;
+  struct Arguments : Simulation {
     int most_users = 0;
   };
   const auto arguments = std::make_shared<Arguments>();
   command.describe("Find the most users and the fastest arrival that meet the objectives, and what breaks first.",
                    "spawncast limit openshift-ai-300");
-  arguments->scenario.add_to(command);
+  arguments->add_to(command);
   command
       .option("--up-to", arguments->most_users,
               "The most users to try; 0 is ten times the scenario's, and at least 5000")
       .between(0, 1e6);
-  add_run_options(command, arguments->run);
-  arguments->output.add_to(command);
-  arguments->output.add_report_to(command);
   command.action = [arguments, &command] {
     const analysis::Study study = arguments->scenario.load();
     arguments->output.check();
     const analysis::LimitResult result = find_limit(study, arguments->run, arguments->most_users);
-    arguments->output.deliver({.json = [&] { return json_text(result); },
-                               .summary = [&] { return summarize_limit(result); },
-                               .report = [&] { return report_limit(result); }},
-                              {command.line()});
+    arguments->output.deliver(result, {command.line()});
     return result.most.users > 0 ? fine : objective_missed;
   };
 }

@@ -1,4 +1,4 @@
-#include "analysis/report/saved.hpp"
+#include "analysis/report/answers.hpp"
 #include "cli/options.hpp"
 
 namespace cli {
@@ -10,13 +10,9 @@ void define_report(Command& command) {
                    "spawncast report result.json --report result.html");
   command.option("result", *path, "What a command printed with --format json, or the folder of `run --out`").required();
   output->add_to(command);
-  output->add_report_to(command);
   command.action = [path, output] {
     const analysis::SavedResult saved = analysis::open_saved(*path);
-    output->deliver({.json = [&] { return saved.json; },
-                     .summary = [&] { return saved.summary; },
-                     .report = [&] { return saved.report; }},
-                    saved.reproduction);
+    output->deliver(saved, saved.reproduction);
     return fine;
   };
 }

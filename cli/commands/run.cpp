@@ -1,26 +1,17 @@
-#include "analysis/report/assessed_run.hpp"
-#include "analysis/report/run_files.hpp"
-#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 #include "cli/output_folder.hpp"
 
 namespace cli {
 
 void define_run(Command& command) {
-  struct Arguments {
-    ScenarioOptions scenario;
-    analysis::RunOptions run;
-    OutputOptions output;
+  struct Arguments : Simulation {
     std::string folder;
     bool sensitivity = false;
   };
   const auto arguments = std::make_shared<Arguments>();
   command.describe("Simulate a scenario and judge it against its objectives.",
                    "spawncast run openshift-ai-300 --set platform.poll_interval=5s");
-  arguments->scenario.add_to(command);
-  add_run_options(command, arguments->run);
-  arguments->output.add_to(command);
-  arguments->output.add_report_to(command);
+  arguments->add_to(command);
   command.option("--out", arguments->folder, "A folder for result.json, users.csv and timeline.csv").incidental();
   command.flag("--sensitivity", arguments->sensitivity, "Also rank the assumptions that could flip the verdict");
   command.action = [arguments, &command] {
@@ -37,10 +28,7 @@ void define_run(Command& command) {
                        {"users.csv", users_csv(run.result)},
                        {"timeline.csv", timeline_csv(run.result.timeline)}});
     }
-    arguments->output.deliver({.json = [&] { return json_text(run); },
-                               .summary = [&] { return summarize_assessed(run); },
-                               .report = [&] { return report_assessed(run); }},
-                              {command.line()});
+    arguments->output.deliver(run, {command.line()});
     return run.result.meets_objectives() ? fine : objective_missed;
   };
 }

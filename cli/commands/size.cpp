@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 
-#include "analysis/report/search_reports.hpp"
-#include "analysis/report/size_summary.hpp"
-#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 #include "cli/output_folder.hpp"
 #include "io/error.hpp"
@@ -11,10 +8,7 @@
 namespace cli {
 namespace {
 
-struct SizeArguments {
-  ScenarioOptions scenario;
-  analysis::RunOptions run;
-  OutputOptions output;
+struct SizeArguments : Simulation {
   std::vector<std::string> users;
   std::string budget;
   bool thorough = false;
@@ -73,10 +67,7 @@ ExitStatus size(const SizeArguments& arguments, const Command& command) {
   if (!arguments.file.empty()) write_design(result, arguments.file);
   analysis::Reproduction reproduction{command.line()};
   if (request.thorough && !arguments.thorough) reproduction.command_line += " --thorough";  // --report implied it
-  arguments.output.deliver({.json = [&] { return json_text(result); },
-                            .summary = [&] { return summarize_size(result); },
-                            .report = [&] { return report_size(result); }},
-                           reproduction);
+  arguments.output.deliver(result, reproduction);
   return result.sizes.feasible() ? fine : objective_missed;
 }
 
@@ -86,7 +77,7 @@ void define_size(Command& command) {
   const auto arguments = std::make_shared<SizeArguments>();
   command.describe("Find the cheapest cluster that meets the objectives, with a node to spare.",
                    "spawncast size jupyterhub-class -o design.yaml");
-  arguments->scenario.add_to(command);
+  arguments->add_to(command);
   command.option("--users", arguments->users, "A,B,C: head counts to size for, each in the scenario's arrival window");
   command.option("--budget", arguments->budget,
                  "Instead, the most users that US dollars pay for: 40 a run, or 2500/month");
@@ -96,9 +87,6 @@ void define_size(Command& command) {
   command
       .option("--out", arguments->folder, "A folder for users-N.yaml, an overlay for each head count, and Helm values")
       .incidental();
-  add_run_options(command, arguments->run);
-  arguments->output.add_to(command);
-  arguments->output.add_report_to(command);
   command.action = [arguments, &command] { return size(*arguments, command); };
 }
 

@@ -2,15 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "analysis/shards/files.hpp"
-#include "analysis/shards/jobs.hpp"
-#include "analysis/shards/resume.hpp"
+#include "analysis/shards/shard.hpp"
+#include "cli/options.hpp"
 #include "cli/output_folder.hpp"
-#include "cli/sweep_output.hpp"
-#include "io/counted.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"
-#include "io/read_log.hpp"
+#include "io/text.hpp"
 
 namespace cli {
 namespace {
@@ -18,10 +15,7 @@ namespace {
 // Not the empty text, so that an unset variable in `--shard "$PART"` is an error rather than the whole sweep.
 constexpr std::string_view every_shard = "all";
 
-struct SweepArguments {
-  ScenarioOptions scenario;
-  analysis::RunOptions run;
-  SweepOutput output;
+struct SweepArguments : Simulation {
   std::vector<std::string> axes;
   std::vector<std::string> metrics;
   std::string out;
@@ -110,15 +104,13 @@ void define_sweep(Command& command) {
       "spawncast sweep openshift-ai-300 --vary users=100..300:100 --vary platform.poll_interval=5s,30s\n"
       "  spawncast sweep openshift-ai-300 --vary users=100..800:100 --shard 2/4 --out shards\n"
       "  spawncast sweep openshift-ai-300 --vary users=100..800:100 --emit slurm --shards 4 --out shards > sweep.sh");
-  arguments->scenario.add_to(command);
+  arguments->add_to(command, true);
   command
       .option("--vary", arguments->axes,
               "KEY=A,B,C or KEY=FROM..TO:STEP; the key `users` is the head count, in a fixed arrival window. At most " +
                   std::to_string(analysis::most_sweep_points) + " points in all")
       .required();
   command.option("--metrics", arguments->metrics, "A,B: the table's columns; JSON and CSV have every metric");
-  add_run_options(command, arguments->run);
-  arguments->output.add_to(command);
   command.option("--out", arguments->out, "A folder that keeps each finished point; the same command resumes from it")
       .incidental();
   command.option("--shard", arguments->shard, "I/N: run share I of N, counted from 1, for `spawncast merge`")

@@ -1,16 +1,11 @@
-#include "analysis/calibration/selection.hpp"
+#include "analysis/calibration/replay.hpp"
 #include "analysis/recording/read.hpp"
-#include "analysis/report/calibration_summary.hpp"
-#include "analysis/saved/results.hpp"
 #include "cli/options.hpp"
 
 namespace cli {
 
 void define_validate(Command& command) {
-  struct Arguments {
-    ScenarioOptions scenario;
-    analysis::RunOptions run;
-    OutputOptions output;
+  struct Arguments : Simulation {
     std::string recording;
     std::string users;
     double percent = 100 * analysis::usual_tolerance;
@@ -18,7 +13,7 @@ void define_validate(Command& command) {
   const auto arguments = std::make_shared<Arguments>();
   command.describe("Repeat a recorded test in simulation, and set the prediction beside what happened.",
                    "spawncast validate control-plane-lab -f fitted.yaml --against examples/recordings/lab-300");
-  arguments->scenario.add_to(command);
+  arguments->add_to(command);
   command.option("--against", arguments->recording, "A recording: a folder, an archive, a file or a Prometheus URL")
       .required();
   command.option("--users", arguments->users, "FIRST-LAST: compare only these users, such as 151-300");
@@ -26,9 +21,6 @@ void define_validate(Command& command) {
       .option("--tolerance", arguments->percent,
               "Percent that times may be off; 1.5 times that for requests, twice for CPU")
       .between(0, 1000);
-  add_run_options(command, arguments->run);
-  arguments->output.add_to(command);
-  arguments->output.add_report_to(command);
   command.action = [arguments, &command] {
     const analysis::Study study = arguments->scenario.load();
     const analysis::Recording recording =
@@ -36,10 +28,7 @@ void define_validate(Command& command) {
     for (const std::string& warning : recording.warnings) warn(warning);
     arguments->output.check();
     const analysis::Validation validation = validate(study, recording, arguments->run, arguments->percent / 100);
-    arguments->output.deliver({.json = [&] { return json_text(validation); },
-                               .summary = [&] { return summarize_validation(validation); },
-                               .report = [&] { return report_validation(validation); }},
-                              {command.line()});
+    arguments->output.deliver(validation, {command.line()});
     return validation.passes() ? fine : objective_missed;
   };
 }

@@ -32,7 +32,7 @@ sim::Task<> follow(const Schedule& schedule, sim::Duration week_time, std::funct
 
 void declare_placeholder(Section& section, PlaceholderConfig& config, const std::vector<PoolConfig>& pools,
                          const std::vector<std::pair<std::string, PodSpec>>& groups) {
-  section.field("count", config.count, {.help = "How many.", .fallback = "0", .most = 20000});
+  section.field("count", config.count, {"How many.", "0", assumed, {.most = 20000}});
   declare(section, config.schedule, "The count from each moment on, as in {Mon-Fri 08:30: 100, 18:00: 0}.");
   Names group_names;
   for (const auto& group : groups) group_names.push_back(group.first);

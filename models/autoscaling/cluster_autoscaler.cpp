@@ -4,21 +4,14 @@ namespace models {
 
 void declare(Section& section, ClusterAutoscalerConfig& config) {
   const char* flags = "Cluster Autoscaler 1.35 flags";
-  section.field("scan_interval", config.scan_interval,
-                {.help = "How often it looks.", .fallback = "10s", .source = flags, .least = 1});
+  section.field("scan_interval", config.scan_interval, {"How often it looks.", "10s", flags, {.least = 1}});
   section.choice("expander", config.expander, {"least-waste", "random", "most-pods", "price", "priority"},
                  {"How it chooses among pools. For priority, the first pool listed wins.", "least-waste", flags});
   section.field("priority_cutoff", config.priority_cutoff,
-                {.help = "Pods below this priority neither bring a node nor keep one.",
-                 .fallback = "-10",
-                 .source = flags,
-                 .least = -1e8});
+                {"Pods below this priority neither bring a node nor keep one.", "-10", flags, {.least = -1e8}});
   section.field("scale_down", config.scale_down, {"Whether it removes nodes.", "true", flags});
   section.field("utilization_threshold", config.utilization_threshold,
-                {.help = "A node with no more than this requested may go.",
-                 .fallback = "0.5",
-                 .source = flags,
-                 .unit = Unit::share});
+                {"A node with no more than this requested may go.", "0.5", flags, {.unit = Unit::share}});
   section.field("unneeded_time", config.unneeded_time, {"How long a node must have been removable.", "10m", flags});
   section.field("delay_after_add", config.delay_after_add,
                 {"No node goes this soon after any was added.", "10m", flags});

@@ -16,20 +16,15 @@ std::pair<double, double> price_rank(const Machine& machine) {
 
 void declare(Section& section, KarpenterConfig& config) {
   const char* source = "Karpenter 1.14 options and NodePool defaults";
-  section.field(
-      "batch_idle", config.batch_idle,
-      {.help = "A batch closes this long after its last pod.", .fallback = "1s", .source = source, .least = 0.01});
+  section.field("batch_idle", config.batch_idle,
+                {"A batch closes this long after its last pod.", "1s", source, {.least = 0.01}});
   section.field("batch_max", config.batch_max, {"Or this long after its first.", "10s", source});
   section.choice("consolidation", config.consolidation, {"WhenEmptyOrUnderutilized", "WhenEmpty"},
                  {"Which nodes it removes.", "WhenEmptyOrUnderutilized", source});
   section.field("consolidate_after", config.consolidate_after,
-                {.help = "How long no pod must have come to or left a node.",
-                 .fallback = "0s",
-                 .source = source,
-                 .unlimited = true});
-  section.field(
-      "budget", config.budget,
-      {.help = "The share of nodes disrupted at once.", .fallback = "10%", .source = source, .unit = Unit::share});
+                {"How long no pod must have come to or left a node.", "0s", source, {.unlimited = true}});
+  section.field("budget", config.budget,
+                {"The share of nodes disrupted at once.", "10%", source, {.unit = Unit::share}});
 }
 
 Karpenter::Karpenter(const KarpenterConfig& config, Cluster& cluster)

@@ -1,4 +1,4 @@
-#include "models/cluster/census.hpp"
+#include "models/cluster/cluster.hpp"
 
 namespace models {
 namespace {

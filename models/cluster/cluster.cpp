@@ -12,7 +12,7 @@ void declare(Section& section, ClusterConfig& config) {
   section.choice("preset", preset, Layers::presets("cluster"),
                  {"The distribution whose defaults apply.", "kubernetes"});
   section.field("fee", config.fee,
-                {.help = "The provider's charge for the cluster, an hour.", .fallback = "0", .unit = Unit::dollars});
+                {"The provider's charge for the cluster, an hour.", "0", assumed, {.unit = Unit::dollars}});
   part("control_plane", "The nodes that run the API server, etcd and the controllers.", config.control_plane);
   part("controller_manager", "kube-controller-manager's StatefulSet controller.", config.controller_manager);
   part("scheduler", "kube-scheduler.", config.scheduler);

@@ -86,4 +86,7 @@ class Cluster {
   std::unique_ptr<Placer> own_placer_;
 };
 
+// What every node that is paid for is doing now, and how much its notebooks slow each other.
+Census census_of(const Cluster& cluster, sim::Duration span);
+
 }  // namespace models

@@ -23,27 +23,22 @@ sim::Task<bool> wait_for(sim::Semaphore::Ticket& ticket) {
 }
 
 void declare_costs(Section& section, ControlPlaneCosts& costs) {
-  section.field("base", costs.base,
-                {.help = "Each node, when nothing happens.", .fallback = "0.2", .most = 100, .fit = true});
+  section.field("base", costs.base, {"Each node, when nothing happens.", "0.2", assumed, {.most = 100, .fit = true}});
   section.field("per_node", costs.per_node,
-                {.help = "Each worker node, apart from its lease.", .fallback = "5m", .most = 1, .fit = true});
-  section.field("per_pod", costs.per_pod,
-                {.help = "Each pod that exists.", .fallback = "0.1m", .most = 1, .fit = true});
+                {"Each worker node, apart from its lease.", "5m", assumed, {.most = 1, .fit = true}});
+  section.field("per_pod", costs.per_pod, {"Each pod that exists.", "0.1m", assumed, {.most = 1, .fit = true}});
   section.field("read", costs.read,
-                {.help = "A GET, or a LIST before its objects.",
-                 .fallback = "2ms",
-                 .most = 10,
-                 .fit = true,
-                 .bears_on = "control_plane.busy_cores.peak"});
+                {"A GET, or a LIST before its objects.",
+                 "2ms",
+                 assumed,
+                 {.most = 10, .fit = true, .bears_on = "control_plane.busy_cores.peak"}});
   section.field("write", costs.write,
-                {.help = "A write, with the watch events that it sends.",
-                 .fallback = "5ms",
-                 .most = 10,
-                 .fit = true,
-                 .bears_on = "control_plane.busy_cores.peak"});
-  section.field(
-      "listed_object", costs.listed_object,
-      {.help = "Each object of the collection that a LIST scans.", .fallback = "20us", .most = 0.1, .fit = true});
+                {"A write, with the watch events that it sends.",
+                 "5ms",
+                 assumed,
+                 {.most = 10, .fit = true, .bears_on = "control_plane.busy_cores.peak"}});
+  section.field("listed_object", costs.listed_object,
+                {"Each object of the collection that a LIST scans.", "20us", assumed, {.most = 0.1, .fit = true}});
 }
 
 }  // namespace
@@ -51,7 +46,7 @@ void declare_costs(Section& section, ControlPlaneCosts& costs) {
 void declare(Section& section, ControlPlaneConfig& config) {
   const char* apiserver = "kubernetes/apiserver server/config.go";
   section.field("count", config.count,
-                {.help = "Control-plane nodes; 0 for servers without Kubernetes.", .fallback = "3", .most = 9});
+                {"Control-plane nodes; 0 for servers without Kubernetes.", "3", assumed, {.most = 9}});
   section.field("separate_etcd", config.separate_etcd,
                 {"etcd runs elsewhere and keeps its quorum, so one node that is up is enough.", "false"});
   section.field("leader_lease", config.leader_lease,
@@ -66,44 +61,32 @@ void declare(Section& section, ControlPlaneConfig& config) {
   }
   declare(section, config.machine, &usual);
   section.field("skew", config.skew,
-                {.help = "The hottest node serves this much more than an even share.",
-                 .fallback = "0.3",
-                 .fit = true,
-                 .unit = Unit::share});
+                {"The hottest node serves this much more than an even share.",
+                 "0.3",
+                 assumed,
+                 {.fit = true, .unit = Unit::share}});
   section.section("costs", "CPU of everything on the control plane, by what causes it.",
                   [&](Section& costs) { declare_costs(costs, config.costs); });
-  section.field(
-      "etcd_share", config.etcd_share,
-      {.help = "The part of a write's cost that falls evenly on all nodes.", .fallback = "0.25", .unit = Unit::share});
+  section.field("etcd_share", config.etcd_share,
+                {"The part of a write's cost that falls evenly on all nodes.", "0.25", assumed, {.unit = Unit::share}});
   section.field("commit_latency", config.commit_latency,
-                {.help = "A write's wait for etcd's disks.", .fallback = "3ms", .most = 10});
-  section.field("background_requests", config.background_requests,
-                {.help = "Requests a second from operators and monitoring. Their CPU is in costs.base.",
-                 .fallback = "0",
-                 .fit = true});
+                {"A write's wait for etcd's disks.", "3ms", assumed, {.most = 10}});
   section.field(
-      "lease_interval", config.lease_interval,
-      {.help = "How often each node renews its lease.", .fallback = "10s", .source = "kubelet defaults", .least = 0.1});
+      "background_requests", config.background_requests,
+      {"Requests a second from operators and monitoring. Their CPU is in costs.base.", "0", assumed, {.fit = true}});
+  section.field("lease_interval", config.lease_interval,
+                {"How often each node renews its lease.", "10s", "kubelet defaults", {.least = 0.1}});
   section.field("max_in_flight", config.max_in_flight,
-                {.help = "Seats of one API server, for reads and writes together.",
-                 .fallback = "600",
-                 .source = apiserver,
-                 .positive = true});
+                {"Seats of one API server, for reads and writes together.", "600", apiserver, {.positive = true}});
   section.field("request_timeout", config.request_timeout,
-                {.help = "A request fails after this, or after a quarter of it in a queue.",
-                 .fallback = "60s",
-                 .source = apiserver,
-                 .least = 1});
+                {"A request fails after this, or after a quarter of it in a queue.", "60s", apiserver, {.least = 1}});
   section.field("event_retention", config.event_retention, {"How long Event objects are kept.", "1h"});
 }
 
 void declare(Section& section, RateLimit& limit, const char* qps, const char* burst, const char* source,
              const char* bears_on) {
-  section.field(
-      "qps", limit.qps,
-      {.help = "API calls a second; 0 for no limit.", .fallback = qps, .source = source, .bears_on = bears_on});
-  section.field("burst", limit.burst,
-                {.help = "API calls at once.", .fallback = burst, .source = source, .positive = true});
+  section.field("qps", limit.qps, {"API calls a second; 0 for no limit.", qps, source, {.bears_on = bears_on}});
+  section.field("burst", limit.burst, {"API calls at once.", burst, source, {.positive = true}});
   if (limit.qps > 0 && limit.qps < 0.01) section.reject("qps", "is below 0.01; use 0 for no limit");
 }
 

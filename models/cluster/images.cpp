@@ -5,16 +5,16 @@ namespace models {
 void declare_images(Section& root, std::vector<ImageConfig>& images) {
   root.collection("images", "Container images, by name.", images, [&](Section& section, ImageConfig& image) {
     section.field("size", image.size,
-                  {.help = "Unpacked, as nodes report it, with its base.", .most = 1e12, .bears_on = "wait.pull"});
+                  {"Unpacked, as nodes report it, with its base.", {.most = 1e12, .bears_on = "wait.pull"}});
     std::optional<sim::Bytes> download;
     section.field("download_size", download,
-                  {.help = "Compressed, with its base; a third of size is assumed if absent.", .most = 1e12});
+                  {"Compressed, with its base; a third of size is assumed if absent.", {.most = 1e12}});
     image.download_size = download.value_or(image.size / 3);
     section.field("layers", image.layers,
-                  {.help = "Equal layers above the base. With one, download and unpacking cannot overlap.",
-                   .fallback = "1",
-                   .most = 127,
-                   .positive = true});
+                  {"Equal layers above the base. With one, download and unpacking cannot overlap.",
+                   "1",
+                   assumed,
+                   {.most = 127, .positive = true}});
     Names earlier = names_of(images);
     earlier.pop_back();
     image.base = section.reference("base", earlier, {"An image listed earlier, whose layers it shares."});
@@ -23,10 +23,10 @@ void declare_images(Section& root, std::vector<ImageConfig>& images) {
       section.reject("base", "is larger than this image, whose sizes must include it");
     }
     section.field("startup", image.startup,
-                  {.help = "From container start until the program answers, on a node with CPU to spare.",
-                   .fallback = "{lognormal: {median: 4s, sigma: 0.25}}",
-                   .fit = true,
-                   .bears_on = "wait.start"});
+                  {"From container start until the program answers, on a node with CPU to spare.",
+                   "{lognormal: {median: 4s, sigma: 0.25}}",
+                   assumed,
+                   {.fit = true, .bears_on = "wait.start"}});
   });
 }
 
@@ -34,43 +34,37 @@ void declare(Section& section, PullConfig& config) {
   const char* kubelet = "kubelet apis/config/v1beta1/defaults.go";
   const auto bandwidth = [&](const char* key, sim::Bandwidth& target, const char* help, const char* fallback,
                              const char* source = nullptr) {
-    section.field(key, target,
-                  {.help = help, .fallback = fallback, .source = source, .least = 1e3, .bears_on = "wait.pull"});
+    section.field(key, target, {help, fallback, source, {.least = 1e3, .bears_on = "wait.pull"}});
   };
   bandwidth("registry", config.registry_bandwidth, "What the registry serves to all nodes together.", "40Gbit/s");
   bandwidth("egress", config.egress_bandwidth, "The NAT gateway or uplink that all nodes share.", "5Gbit/s");
   bandwidth("connection", config.connection_bandwidth, "The most that one layer's download gets.", "50MB/s");
   section.field("round_trip", config.round_trip,
-                {.help = "Checking an image with the registry, even a cached one under pull policy Always.",
-                 .fallback = "0.4s",
-                 .source = "the mean of 600 in Red Hat's 300-user test",
-                 .most = 600,
-                 .bears_on = "wait.pull"});
+                {"Checking an image with the registry, even a cached one under pull policy Always.",
+                 "0.4s",
+                 "the mean of 600 in Red Hat's 300-user test",
+                 {.most = 600, .bears_on = "wait.pull"}});
   section.field("limit", config.limit,
-                {.help = "Pulls that the registry allows the cluster in limit_window.", .positive = true});
-  section.field(
-      "limit_window", config.limit_window,
-      {.help = "The period of that limit.", .fallback = "6h", .source = "Docker Hub, 2021", .positive = true});
+                {"Pulls that the registry allows the cluster in limit_window.", {.positive = true}});
+  section.field("limit_window", config.limit_window,
+                {"The period of that limit.", "6h", "Docker Hub, 2021", {.positive = true}});
   section.field("parallel", config.parallel_pulls,
-                {.help = "Pulls at once on a node: 1 for serializeImagePulls, or unlimited.",
-                 .fallback = "1",
-                 .source = kubelet,
-                 .positive = true,
-                 .unlimited = true});
-  section.field(
-      "parallel_layers", config.parallel_downloads,
-      {.help = "Layer downloads at once on a node.", .fallback = "3", .source = "containerd", .positive = true});
+                {"Pulls at once on a node: 1 for serializeImagePulls, or unlimited.",
+                 "1",
+                 kubelet,
+                 {.positive = true, .unlimited = true}});
+  section.field("parallel_layers", config.parallel_downloads,
+                {"Layer downloads at once on a node.", "3", "containerd", {.positive = true}});
   section.field("qps", config.qps, {"Pulls a second on a node, beyond which they fail; 0 for no limit.", "5", kubelet});
-  section.field("burst", config.burst,
-                {.help = "Pulls at once before qps applies.", .fallback = "10", .source = kubelet, .positive = true});
+  section.field("burst", config.burst, {"Pulls at once before qps applies.", "10", kubelet, {.positive = true}});
   bandwidth("unpack", config.unpack_rate, "Unpacked bytes that one pull writes.", "166MB/s",
             "fitted on GKE pulls: docs/models/images.md");
   bandwidth("disk", config.disk_bandwidth, "Write throughput of a node's disk.", "170MB/s");
   section.field("page_cache", config.dirty_share,
-                {.help = "The part of memory that absorbs writes before the disk slows them.",
-                 .fallback = "15%",
-                 .source = "Linux: midway between dirty_background_ratio and dirty_ratio",
-                 .unit = Unit::share});
+                {"The part of memory that absorbs writes before the disk slows them.",
+                 "15%",
+                 "Linux: midway between dirty_background_ratio and dirty_ratio",
+                 {.unit = Unit::share}});
   section.field("pre_puller", config.pre_puller, {"A DaemonSet pulls every image in turn on each new node.", "false"});
 }
 

@@ -7,16 +7,16 @@ namespace models {
 void declare(Section& section, KubeletConfig& config) {
   declare(section, config.client, "50", "100", "kubelet defaults from 1.28");
   section.field("sandbox_time", config.sandbox_time,
-                {.help = "Creating the pod's sandbox and network.",
-                 .fallback = "{lognormal: {median: 1s, sigma: 0.3}}",
-                 .fit = true,
-                 .bears_on = "wait.start"});
+                {"Creating the pod's sandbox and network.",
+                 "{lognormal: {median: 1s, sigma: 0.3}}",
+                 assumed,
+                 {.fit = true, .bears_on = "wait.start"}});
   section.field("container_time", config.container_time,
-                {.help = "Creating and starting one container.", .fallback = "0.2s", .bears_on = "wait.start"});
+                {"Creating and starting one container.", "0.2s", assumed, {.bears_on = "wait.start"}});
   section.field("relist", config.relist,
                 {"How often the kubelet notices that containers started.", "1s", "kubelet, PLEG"});
   section.field("stop_time", config.stop_time,
-                {.help = "From deleting a pod until its place is free.", .fallback = "1s", .most = 3600});
+                {"From deleting a pod until its place is free.", "1s", assumed, {.most = 3600}});
 }
 
 sim::Time first_passing_probe(const Probe& probe, sim::Time ticker_start, sim::Time container_start,

@@ -56,11 +56,10 @@ void declare(Section& section, Machine& machine, const Machine* usual) {
     std::optional<T> value;
     if (section.field(key, value, spec)) target = *value;
   };
-  override("cpu", machine.cpu, {.help = "Virtual CPUs; overrides the type.", .least = 0.1, .most = 4096});
-  override("memory", machine.memory, {.help = "Advertised memory; overrides the type.", .positive = true});
-  override("gpus", machine.gpus, {.help = "GPUs; overrides the type.", .most = 64});
-  section.field("price", machine.price,
-                {.help = "Price of one machine an hour; overrides the type.", .unit = Unit::dollars});
+  override("cpu", machine.cpu, {"Virtual CPUs; overrides the type.", {.least = 0.1, .most = 4096}});
+  override("memory", machine.memory, {"Advertised memory; overrides the type.", {.positive = true}});
+  override("gpus", machine.gpus, {"GPUs; overrides the type.", {.most = 64}});
+  section.field("price", machine.price, {"Price of one machine an hour; overrides the type.", {.unit = Unit::dollars}});
 }
 
 }  // namespace models

@@ -20,6 +20,8 @@ struct Machine {
   std::string provider;
   std::string family;
   std::string source;  // of the shape and the price, with region and date
+
+  bool is_managed() const { return provider == "managed"; }  // a control plane that the provider runs
 };
 
 // From configs/machines.yaml.

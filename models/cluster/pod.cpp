@@ -8,11 +8,11 @@ void declare(Section& section, ContainerResources& resources) {
   section.section("requests", "What the scheduler sets aside.", [&](Section& requests) {
     requests.field("cpu", resources.cpu_request, {"CPU request; the limit if absent."});
     requests.field("memory", resources.memory_request, {"Memory request; the limit if absent."});
-    requests.field("gpus", resources.gpus, {.help = "Whole GPUs.", .most = 64});
+    requests.field("gpus", resources.gpus, {"Whole GPUs.", {.most = 64}});
   });
   section.section("limits", "The most that it can use.", [&](Section& limits) {
-    limits.field("cpu", resources.cpu_limit, {.help = "CPU limit.", .positive = true});
-    limits.field("memory", resources.memory_limit, {.help = "Memory limit.", .positive = true});
+    limits.field("cpu", resources.cpu_limit, {"CPU limit.", {.positive = true}});
+    limits.field("memory", resources.memory_limit, {"Memory limit.", {.positive = true}});
     const char* cause = "is below the request, which Kubernetes refuses; raise it or lower the request";
     if (resources.cpu_limit && resources.cpu_limit < resources.cpu_request) limits.reject("cpu", cause);
     if (resources.memory_limit && resources.memory_limit < resources.memory_request) limits.reject("memory", cause);
@@ -24,12 +24,9 @@ void declare(Section& section, Container& container) {
                 {"Pull policy Always: ask the registry even when the image is cached.", "false"});
   section.section("readiness", "Its readiness probe.", [&](Section& probe) {
     probe.field("delay", container.readiness.delay,
-                {.help = "initialDelaySeconds.",
-                 .fallback = "0s",
-                 .source = "Kubernetes probe defaults",
-                 .bears_on = "wait.start"});
+                {"initialDelaySeconds.", "0s", "Kubernetes probe defaults", {.bears_on = "wait.start"}});
     probe.field("period", container.readiness.period,
-                {.help = "periodSeconds; no probe if absent.", .least = 1, .bears_on = "wait.start"});
+                {"periodSeconds; no probe if absent.", {.least = 1, .bears_on = "wait.start"}});
   });
 }
 
@@ -49,10 +46,10 @@ void declare(Section& section, Placement& placement, const Names& pools, const c
                  });
   if (Names taints; section.field("tolerations", taints, {"Taints that it tolerates."})) placement.tolerations = taints;
   section.field("priority", placement.priority,
-                {.help = "A pod that fits nowhere evicts pods of lower priority. Kubernetes' default is 0.",
-                 .fallback = priority,
-                 .source = "zero-to-jupyterhub values.yaml",
-                 .least = -1e8});
+                {"A pod that fits nowhere evicts pods of lower priority. Kubernetes' default is 0.",
+                 priority,
+                 "zero-to-jupyterhub values.yaml",
+                 {.least = -1e8}});
 }
 
 void PodSpec::add(Container container, const Resources& container_requests) {

@@ -31,11 +31,9 @@ double reserved_by(std::span<const Tier> tiers, double amount) {
 
 void declare(Section& section, NodeConfig& config) {
   const char* kubelet = "kubelet apis/config/v1beta1/defaults.go";
-  section.field("visible_memory", config.visible_memory,
-                {.help = "The part of advertised memory that the kernel reports.",
-                 .fallback = "1",
-                 .least = 0.5,
-                 .unit = Unit::share});
+  section.field(
+      "visible_memory", config.visible_memory,
+      {"The part of advertised memory that the kernel reports.", "1", assumed, {.least = 0.5, .unit = Unit::share}});
   section.section("reserved", "Kept from pods, for the system.", [&](Section& reserved) {
     reserved.field("cpu", config.reserved_cpu, {"A fixed amount.", "0", kubelet});
     reserved.field("memory", config.reserved_memory, {"A fixed amount.", "0", kubelet});
@@ -50,23 +48,22 @@ void declare(Section& section, NodeConfig& config) {
     system.field("memory", config.system_memory, {"Their memory requests.", "0"});
     system.field("pods", config.system_pods, {"Their number.", "0"});
   });
-  section.field("max_pods", config.max_pods,
-                {.help = "Pods on a node.", .fallback = "110", .source = kubelet, .positive = true});
+  section.field("max_pods", config.max_pods, {"Pods on a node.", "110", kubelet, {.positive = true}});
   section.field("pods_by_eni", config.pods_by_eni,
                 {"Limit pods by the machine's network interfaces instead, where the catalogue knows them.", "false"});
   section.field("max_volumes", config.max_volumes, {"Volumes on a node; by machine type if absent, else no limit."});
   section.field("boot_time", config.boot_time,
-                {.help = "From asking for a node to its being Ready.",
-                 .fallback = "{lognormal: {median: 2m, sigma: 0.2}}",
-                 .most = 86400,
-                 .bears_on = "wait.node"});
+                {"From asking for a node to its being Ready.",
+                 "{lognormal: {median: 2m, sigma: 0.2}}",
+                 assumed,
+                 {.most = 86400, .bears_on = "wait.node"}});
   section.field("failure_noticed", config.failure_noticed,
                 {"How long a dead node still gets pods.", "50s", "node-monitor-grace-period, from 1.32"});
   section.field(
       "eviction_delay", config.eviction_delay,
       {"And how much longer its pods are left there.", "5m", "the default toleration of an unreachable node"});
   section.field("network", config.network,
-                {.help = "A node's link, where the catalogue does not know it.", .fallback = "10Gbit/s", .least = 1e3});
+                {"A node's link, where the catalogue does not know it.", "10Gbit/s", assumed, {.least = 1e3}});
 }
 
 Resources allocatable_of(const Machine& machine, int max_pods, int max_volumes, const NodeConfig& config) {
@@ -95,10 +92,9 @@ void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const 
   std::optional<int> min;
   std::optional<int> max;
   std::optional<int> initial;
-  section.field("min", min, {.help = "Fewest nodes; 0 if absent.", .most = most_nodes});
-  section.field("max", max,
-                {.help = "Most nodes; min if absent. Above min, the pool is autoscaled.", .most = most_nodes});
-  section.field("initial", initial, {.help = "Nodes at the start; min if absent.", .most = most_nodes});
+  section.field("min", min, {"Fewest nodes; 0 if absent.", {.most = most_nodes}});
+  section.field("max", max, {"Most nodes; min if absent. Above min, the pool is autoscaled.", {.most = most_nodes}});
+  section.field("initial", initial, {"Nodes at the start; min if absent.", {.most = most_nodes}});
   pool.min = min.value_or(0);
   pool.most = pool.max = max.value_or(pool.min);
   pool.initial = initial.value_or(pool.min);
@@ -112,17 +108,16 @@ void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const 
   if (pool.zones.empty()) {
     for (size_t zone = 0; zone < zones.size(); ++zone) pool.zones.push_back(zone);
   }
-  section.field("warm", pool.warm,
-                {.help = "The nodes that exist at the start already hold every image.",
-                 .fallback = "true",
-                 .bears_on = "wait.node"});
+  section.field(
+      "warm", pool.warm,
+      {"The nodes that exist at the start already hold every image.", "true", assumed, {.bears_on = "wait.node"}});
   declare(section, pool.schedule, "The minimum from each moment on, as in {Mon-Fri 08:30: 10, 18:00: 1}.");
   if (std::ranges::any_of(pool.schedule, [&](const auto& change) { return change.second > pool.max; })) {
     section.reject("schedule", fmt::format("asks for more than max, {}; raise max", pool.max));
   }
   pool.boot_time = nodes.boot_time;
   section.custom("boot_time", Parameter::Kind::distribution,
-                 {.help = "Overrides cluster.nodes.boot_time.", .unit = Unit::seconds, .bears_on = "wait.node"},
+                 {"Overrides cluster.nodes.boot_time.", {.unit = Unit::seconds, .bears_on = "wait.node"}},
                  [&](const io::Node& node) { pool.boot_time.shape = parse_shape(node, Unit::seconds); });
   section.field("taints", pool.taints, {"Only pods that tolerate them all, or name this pool, run here."});
   section.custom("labels", Parameter::Kind::table, {"For node selectors."}, [&](const io::Node& node) {
@@ -131,7 +126,7 @@ void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const 
 
   std::optional<int> pods;
   std::optional<int> volumes;
-  section.field("max_pods", pods, {.help = "Overrides cluster.nodes.max_pods.", .positive = true});
+  section.field("max_pods", pods, {"Overrides cluster.nodes.max_pods.", {.positive = true}});
   section.field("max_volumes", volumes, {"Overrides cluster.nodes.max_volumes."});
   pool.allocatable = allocatable_of(
       pool.machine, pods.value_or(nodes.pods_by_eni ? pool.machine.eni_pods.value_or(nodes.max_pods) : nodes.max_pods),

@@ -10,7 +10,7 @@ namespace models {
 void declare(Section& section, SchedulerConfig& config) {
   declare(section, config.client, "50", "100", "kube-scheduler apis/config/v1/defaults.go");
   section.field("attempt_time", config.attempt_time,
-                {.help = "Filtering and scoring for one pod.", .fallback = "1ms", .most = 10});
+                {"Filtering and scoring for one pod.", "1ms", assumed, {.most = 10}});
   section.field(
       "skips_back_off", config.skips_back_off,
       {"When idle, it tries pods that are still backing off.", "true", "SchedulerPopFromBackoffQ, from 1.33"});

@@ -7,14 +7,13 @@ namespace models {
 void declare(Section& section, ControllerManagerConfig& config) {
   const char* upstream = "kube-controller-manager defaults";
   declare(section, config.client, "20", "30", upstream);
-  section.field(
-      "workers", config.workers,
-      {.help = "StatefulSets synced at once.", .fallback = "5", .source = upstream, .most = 1000, .positive = true});
+  section.field("workers", config.workers,
+                {"StatefulSets synced at once.", "5", upstream, {.most = 1000, .positive = true}});
   section.field("stale_reads", config.stale_reads,
-                {.help = "How often a sync that directly follows its own write reads the old version and conflicts.",
-                 .fallback = "0.3",
-                 .source = "409s per user in the lab's u100 and u300 recordings",
-                 .unit = Unit::share});
+                {"How often a sync that directly follows its own write reads the old version and conflicts.",
+                 "0.3",
+                 "409s per user in the lab's u100 and u300 recordings",
+                 {.unit = Unit::share}});
 }
 
 StatefulSetController::StatefulSetController(const ControllerManagerConfig& config, Cluster& cluster, sim::Seed seed)

@@ -4,33 +4,27 @@ namespace models {
 
 void declare(Section& section, VolumeConfig& config) {
   const char* sidecars = "kubernetes-csi external-provisioner and external-attacher";
-  section.field("provisioners", config.provisioners,
-                {.help = "Volumes created at once.", .fallback = "100", .source = sidecars, .positive = true});
+  section.field("provisioners", config.provisioners, {"Volumes created at once.", "100", sidecars, {.positive = true}});
   section.field("attachers", config.attachers,
-                {.help = "Volumes attached at once, in the whole cluster.",
-                 .fallback = "10",
-                 .source = sidecars,
-                 .positive = true});
+                {"Volumes attached at once, in the whole cluster.", "10", sidecars, {.positive = true}});
   declare(section, config.client, "5", "10", sidecars, "wait.volume");
-  section.field(
-      "provision_time", config.provision_time,
-      {.help = "Creating a volume.", .fallback = "{lognormal: {median: 4s, sigma: 0.3}}", .bears_on = "wait.volume"});
+  section.field("provision_time", config.provision_time,
+                {"Creating a volume.", "{lognormal: {median: 4s, sigma: 0.3}}", assumed, {.bears_on = "wait.volume"}});
   section.field("attach_time", config.attach_time,
-                {.help = "Attaching one, which holds an attacher.", .fallback = "2s", .bears_on = "wait.volume"});
+                {"Attaching one, which holds an attacher.", "2s", assumed, {.bears_on = "wait.volume"}});
   section.field("mount_time", config.mount_time,
-                {.help = "From attached until the kubelet has mounted it.",
-                 .fallback = "{uniform: [2s, 8s]}",
-                 .fit = true,
-                 .bears_on = "wait.volume"});
+                {"From attached until the kubelet has mounted it.",
+                 "{uniform: [2s, 8s]}",
+                 assumed,
+                 {.fit = true, .bears_on = "wait.volume"}});
   section.field("force_detach", config.force_detach,
                 {"How long a volume stays attached to a dead node once its pod is deleted.", "6m",
                  "kube-controller-manager, attach_detach_controller.go"});
   section.field("shared_throughput", config.shared_throughput,
-                {.help = "What the file server behind shared homes gives all users together.",
-                 .fallback = "125MB/s",
-                 .source = "the default of an EBS gp3 disk",
-                 .least = 1e3,
-                 .bears_on = "wait.start"});
+                {"What the file server behind shared homes gives all users together.",
+                 "125MB/s",
+                 "the default of an EBS gp3 disk",
+                 {.least = 1e3, .bears_on = "wait.start"}});
 }
 
 Volumes::Volumes(const VolumeConfig& config, ControlPlane& control_plane, sim::Network& network)

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "io/counted.hpp"
+#include "io/text.hpp"
 
 namespace models {
 namespace {
@@ -26,7 +26,7 @@ class EventReader {
                         [&](const io::Node& node) { event_.at = Moment::parse(node.text); });
     if (!section_.has("at")) section_.reject("at", "is missing. When does it begin? Write 20m or 09:05");
     std::optional<sim::Duration> length;
-    section_.field("for", length, {.help = "How long it lasts; without it, the change stays.", .positive = true});
+    section_.field("for", length, {"How long it lasts; without it, the change stays.", {.positive = true}});
     event_.length = length.value_or(sim::Duration::infinite());
 
     failures();
@@ -77,8 +77,7 @@ class EventReader {
       choose(action::LoseZone{*zone}, fmt::format("zone {} is lost", zones[*zone]),
              {.stays = true, .blocks_starts = true, .takes_control_plane_nodes = true});
     std::optional<int> count;
-    if (section_.field("lose_control_plane", count,
-                       {.help = "This many control-plane nodes are lost.", .positive = true})) {
+    if (section_.field("lose_control_plane", count, {"This many control-plane nodes are lost.", {.positive = true}})) {
       const int all = targets_.cluster.control_plane.count;
       if (*count > all) section_.reject("lose_control_plane", fmt::format("the control plane has only {}", all));
       choose(action::LoseControlPlane{*count}, as_subject(*count, "control-plane node") + " lost",
@@ -118,9 +117,9 @@ class EventReader {
 
   action::Victims victims(Section& section) {
     action::Victims victims{some_pools(section)};
-    section.field("count", victims.count, {.help = "How many; 1 if absent.", .most = most_nodes, .positive = true});
+    section.field("count", victims.count, {"How many; 1 if absent.", {.most = most_nodes, .positive = true}});
     section.field("share", victims.share,
-                  {.help = "Or this part of them, rounded up.", .positive = true, .unit = Unit::share});
+                  {"Or this part of them, rounded up.", {.positive = true, .unit = Unit::share}});
     section.field("busiest", victims.busiest, {"Those with the most pods, instead of any.", "false"});
     if (victims.count && victims.share) section.reject("", "give count or share, not both");
     return victims;
@@ -147,7 +146,7 @@ class EventReader {
     const std::vector<ServiceConfig>& services = targets_.services;
     const auto service = section.reference("service", names_of(services), {"One of platform.services."}, true);
     std::optional<int> replicas;
-    section.field("replicas", replicas, {.help = "How many at once; all if absent.", .positive = true});
+    section.field("replicas", replicas, {"How many at once; all if absent.", {.positive = true}});
     if (!service) return;
     const ServiceConfig& config = services[*service];
     const bool all = !replicas || *replicas >= config.set.most();
@@ -166,18 +165,13 @@ class EventReader {
     action::Upgrade upgrade{some_pools(section)};
     const char* source = "GKE's surge upgrades";
     section.field("surge", upgrade.surge,
-                  {.help = "Nodes at a time whose replacement is ready before they are drained.",
-                   .fallback = "1",
-                   .source = source,
-                   .most = 1000});
-    section.field(
-        "unavailable", upgrade.unavailable,
-        {.help = "And nodes at a time that are drained first.", .fallback = "0", .source = source, .most = 1000});
+                  {"Nodes at a time whose replacement is ready before they are drained.", "1", source, {.most = 1000}});
+    section.field("unavailable", upgrade.unavailable,
+                  {"And nodes at a time that are drained first.", "0", source, {.most = 1000}});
     section.field("grace", upgrade.grace, {"How long a cordoned node's sessions get to end by themselves.", "0s"});
-    section.field("control_plane_time", upgrade.control_plane_time,
-                  {.help = "How long each control-plane node takes; 0 leaves them alone.",
-                   .fallback = "5m",
-                   .bears_on = "availability"});
+    section.field(
+        "control_plane_time", upgrade.control_plane_time,
+        {"How long each control-plane node takes; 0 leaves them alone.", "5m", assumed, {.bears_on = "availability"}});
     section.field("offline", upgrade.offline, {"Every server is stopped meanwhile, and none can start.", "false"});
     if (section.sound() && upgrade.surge + upgrade.unavailable == 0)
       section.reject("surge", "and unavailable are both 0, so no node could be replaced");
@@ -190,9 +184,9 @@ class EventReader {
   void resize(Section& section) {
     const auto index = section.reference("pool", names_of(pools_), {"The pool."}, true);
     action::Resize resize{index.value_or(0)};
-    section.field("min", resize.min, {.help = "Its new minimum; max rises to it if need be.", .most = most_nodes});
+    section.field("min", resize.min, {"Its new minimum; max rises to it if need be.", {.most = most_nodes}});
     section.field("max", resize.max,
-                  {.help = "Its new maximum; the emptiest nodes above it are drained.", .most = most_nodes});
+                  {"Its new maximum; the emptiest nodes above it are drained.", {.most = most_nodes}});
     if (!section.sound()) return;
     if (!resize.min && !resize.max) section.reject("", "needs min, max or both");
     if (resize.max && resize.max < resize.min) section.reject("max", "is below min");
@@ -205,9 +199,9 @@ class EventReader {
 
   void backup(Section& section) {
     action::Backup backup;
-    section.field("data", backup.data,
-                  {.help = "What is read from the file server, at cluster.volumes.shared_throughput.",
-                   .bears_on = "availability"});
+    section.field(
+        "data", backup.data,
+        {"What is read from the file server, at cluster.volumes.shared_throughput.", {.bears_on = "availability"}});
     section.field("offline", backup.offline, {"Every server is stopped meanwhile, and none can start.", "false"});
     choose(backup, "a backup of " + show_value(backup.data.value, Unit::bytes), {.blocks_starts = backup.offline});
     takes_its_own_time();
@@ -219,7 +213,7 @@ class EventReader {
         "of", keys, {"users.NAME, users.NAME.usage.cpu, deployments.NAME, batch.NAME.jobs.NAME or pipelines.NAME."},
         true);
     double times = 1;
-    section.field("times", times, {.help = "The factor; 0 stops it.", .most = 1000});
+    section.field("times", times, {"The factor; 0 stops it.", {.most = 1000}});
     if (!index) return;
     choose(action::ChangeLoad{index, times}, fmt::format("{} is multiplied by {:g}", keys[*index], times),
            {.stays = true});

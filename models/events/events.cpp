@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "models/events/rolling_upgrade.hpp"
-
 namespace models {
 namespace {
 

@@ -1,4 +1,4 @@
-#include "models/events/rolling_upgrade.hpp"
+#include "models/events/events.hpp"
 
 namespace models {
 namespace {

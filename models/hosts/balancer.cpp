@@ -18,8 +18,7 @@ void declare(Section& section, BalancerConfig& config) {
                  {"To the fewest sessions, the lowest load average for a core, or a server fixed by the user's name; "
                   "none for a single server.",
                   "system-load", guide});
-  section.field("load_window", config.load_window,
-                {.help = "The span of that load average.", .fallback = "5m", .source = guide, .least = 1});
+  section.field("load_window", config.load_window, {"The span of that load average.", "5m", guide, {.least = 1}});
 }
 
 Balancer::Balancer(const BalancerConfig& config, Cluster& cluster, sim::Seed seed)

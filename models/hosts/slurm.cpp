@@ -10,12 +10,10 @@ void declare_partition(Section& section, slurm::Partition& partition, const std:
   partition.pools.assign(pools.size(), own.empty());
   for (const size_t pool : own) partition.pools[pool] = true;
   section.field("max_time", partition.max_time,
-                {.help = "MaxTime.", .fallback = "unlimited", .source = manual, .positive = true, .unlimited = true});
+                {"MaxTime.", "unlimited", manual, {.positive = true, .unlimited = true}});
   section.field("default_time", partition.default_time,
-                {.help = "DefaultTime, for groups with no time_limit; max_time if absent.", .positive = true});
-  section.field(
-      "tier", partition.tier,
-      {.help = "PriorityTier: jobs of a higher one go first.", .fallback = "1", .source = manual, .most = 65533});
+                {"DefaultTime, for groups with no time_limit; max_time if absent.", {.positive = true}});
+  section.field("tier", partition.tier, {"PriorityTier: jobs of a higher one go first.", "1", manual, {.most = 65533}});
   if (partition.default_time > partition.max_time) section.reject("default_time", "is above max_time; lower it");
 }
 
@@ -33,7 +31,7 @@ void declare(Section& section, SlurmConfig& config, const std::vector<PoolConfig
                      [&](Section& entry, slurm::Partition& partition) { declare_partition(entry, partition, pools); });
   if (config.partitions.empty()) config.partitions.push_back({"all", std::vector(pools.size(), true)});
   const auto spec = [](const char* help, const char* fallback, bool unlimited = false) {
-    return Spec{.help = help, .fallback = fallback, .source = manual, .least = 1, .unlimited = unlimited};
+    return Spec{help, fallback, manual, {.least = 1, .unlimited = unlimited}};
   };
   section.field("default_queue_depth", config.queue_depth,
                 spec("Jobs that the pass after a submission or a job's end looks at.", "100"));

@@ -11,7 +11,6 @@
 #include "io/error.hpp"
 #include "io/file.hpp"
 #include "io/match.hpp"
-#include "models/load/timetable.hpp"
 
 namespace models {
 namespace {
@@ -113,23 +112,20 @@ void sort_by_time(Arrivals& arrivals) {
 }
 
 void declare(Section& section, ArrivalConfig& config) {
-  section.custom(
-      "every", Parameter::Kind::distribution,
-      {.help = "The gap from each user to the next.", .unit = Unit::seconds, .bears_on = "users.peak_concurrent"},
-      [&](const io::Node& node) { config.pattern = Every{{parse_shape(node, Unit::seconds)}}; });
+  section.custom("every", Parameter::Kind::distribution,
+                 {"The gap from each user to the next.", {.unit = Unit::seconds, .bears_on = "users.peak_concurrent"}},
+                 [&](const io::Node& node) { config.pattern = Every{{parse_shape(node, Unit::seconds)}}; });
   std::optional<sim::Duration> time;
   if (section.field("poisson", time,
-                    {.help = "Independent arrivals, this far apart on average.", .bears_on = "users.peak_concurrent"}))
+                    {"Independent arrivals, this far apart on average.", {.bears_on = "users.peak_concurrent"}}))
     config.pattern = Poisson{*time};
-  if (section.field("within", time,
-                    {.help = "Each at a random time in this window.", .bears_on = "users.peak_concurrent"}))
+  if (section.field("within", time, {"Each at a random time in this window.", {.bears_on = "users.peak_concurrent"}}))
     config.pattern = Within{*time};
   section.table(
       "timetable",
-      {.help =
-           "Classes and their arrival windows, as in {Mon 09:00: 5m, Thu 14:00: {within: 10m, share: 80%}}, or a CSV "
-           "file with the columns day and start and, if known, end, within, students, share and course.",
-       .bears_on = "users.peak_concurrent"},
+      {"Classes and their arrival windows, as in {Mon 09:00: 5m, Thu 14:00: {within: 10m, share: 80%}}, or a CSV "
+       "file with the columns day and start and, if known, end, within, students, share and course.",
+       {.bears_on = "users.peak_concurrent"}},
       [&](std::string_view text, const std::string& path) { return read_timetable(text, path, config.caveats); },
       [&](const io::Node& classes) { config.pattern = parse_timetable(classes); });
   section.section(
@@ -137,18 +133,16 @@ void declare(Section& section, ArrivalConfig& config) {
         if (!section.has("daily") && !section.describing()) return;
         Daily& daily = config.pattern.emplace<Daily>();
         curve.field("visits", daily.visits,
-                    {.help = "Visits by each user on the busiest day.",
-                     .most = 100,
-                     .positive = true,
-                     .bears_on = "users.peak_concurrent"});
+                    {"Visits by each user on the busiest day.",
+                     {.most = 100, .positive = true, .bears_on = "users.peak_concurrent"}});
         declare_weights(curve, "hours", 24, daily.hours,
                         {"Weights of the hours from 00:00.",
                          "[3, 2, 1, 1, 1, 1, 1, 2, 4, 7, 9, 9, 8, 9, 10, 10, 9, 8, 7, 7, 7, 7, 6, 5]"});
         declare_weights(curve, "days", 7, daily.days, {"Weights of the days from Monday.", "[1, 1, 1, 1, 1, 1, 1]"});
       });
   if (const auto rows = section.file("trace",
-                                     {.help = "A CSV file with a row for each user: start_s and, if known, duration_s.",
-                                      .bears_on = "users.peak_concurrent"},
+                                     {"A CSV file with a row for each user: start_s and, if known, duration_s.",
+                                      {.bears_on = "users.peak_concurrent"}},
                                      read_trace))
     config.pattern = Trace{rows};
 }

@@ -95,4 +95,24 @@ void declare(Section& section, ArrivalConfig& config);
 std::vector<Arrival> draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Calendar& calendar,
                                    sim::Seed seed);
 
+// From the map that a scenario gives. Throws ValueError.
+arrival::Timetable parse_timetable(const io::Node& classes);
+
+// That map, from a CSV file with a row for each class. Adds what it assumed or passed over to `caveats`.
+io::Node read_timetable(std::string_view text, const std::string& name, Names& caveats);
+
+// How many jobs or pipeline runs are submitted, and when.
+struct Submissions {
+  Path path;  // of its section in the scenario
+  int count = 0;
+  ArrivalConfig arrival;
+  sim::Time start;
+  size_t pods_each = 1;
+
+  std::vector<Arrival> draw(const Calendar& calendar, sim::Seed seed) const {
+    return draw_arrivals(arrival, count, start, calendar, seed);
+  }
+};
+void declare(Section& section, Submissions& submissions, Path path);
+
 }  // namespace models

@@ -1,4 +1,4 @@
-#include "models/load/submissions.hpp"
+#include "models/load/arrivals.hpp"
 
 namespace models {
 
@@ -6,9 +6,9 @@ void declare(Section& section, Submissions& submissions, Path path) {
   submissions.path = std::move(path);
   std::optional<int> count;
   section.field("count", count,
-                {.help = "How many; with a timetable or a daily curve, how many people submit them. A trace is "
-                         "thinned or repeated to it.",
-                 .most = 1e6});
+                {"How many; with a timetable or a daily curve, how many people submit them. A trace is "
+                 "thinned or repeated to it.",
+                 {.most = 1e6}});
   const char* help = "When they are submitted, as for users; all together if absent.";
   const auto pattern = [&](Section& inner) { declare(inner, submissions.arrival); };
   if (!section.has("arrival")) {

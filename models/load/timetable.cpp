@@ -1,5 +1,3 @@
-#include "models/load/timetable.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -10,6 +8,7 @@
 #include "io/csv.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "models/load/arrivals.hpp"
 
 namespace models {
 namespace {

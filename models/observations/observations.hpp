@@ -3,7 +3,6 @@
 // What the models tell recorders. Nothing flows back: a recorder cannot change a run.
 
 #include <array>
-#include <optional>
 #include <vector>
 
 #include "models/observations/workload_observations.hpp"
@@ -16,19 +15,11 @@ enum class Wait { browser, request, slot, retry, controller, node, volume, pull,
 inline constexpr std::array wait_names{"browser", "request", "slot",  "retry", "controller", "node",
                                        "volume",  "pull",    "start", "poll",  "quota"};
 
+// clang-format off
 enum class Failure {
-  none,
-  throttled,
-  server_limit,
-  request_failed,
-  start_timeout,
-  http_timeout,
-  spawner_down,
-  evicted,
-  still_waiting,
-  over_quota,
-  start_failed
-};
+  none, throttled, server_limit, request_failed, start_timeout, http_timeout, spawner_down, evicted, still_waiting,
+  over_quota, start_failed};
+// clang-format on
 inline constexpr std::array failure_names{"ready",         "throttled",    "server_limit", "request_failed",
                                           "start_timeout", "http_timeout", "spawner_down", "evicted",
                                           "still_waiting", "over_quota",   "start_failed"};
@@ -37,19 +28,11 @@ enum class Shortage { node_boot, pool_full, quota, no_suitable_pool, outage };
 inline constexpr std::array shortage_names{"node_boot", "pool_full", "quota", "no_suitable_pool", "outage"};
 
 // What a paid-for node, or a part of one, is doing.
+// clang-format off
 enum class NodeUse {
-  working,
-  platform,
-  idle_notebooks,
-  abandoned,
-  placeholders,
-  partly_filled,
-  pool_minimum,
-  scale_down_delay,
-  booting,
-  workloads,
-  out_of_service
-};
+  working, platform, idle_notebooks, abandoned, placeholders, partly_filled, pool_minimum, scale_down_delay, booting,
+  workloads, out_of_service};
+// clang-format on
 inline constexpr std::array node_use_names{"working",      "platform",      "idle_notebooks", "abandoned",
                                            "placeholders", "partly_filled", "pool_minimum",   "scale_down_delay",
                                            "booting",      "workloads",     "out_of_service"};
@@ -69,6 +52,7 @@ struct Visit {
   int throttled = 0;
   int timeouts = 0;
   int over_quota = 0;
+  bool found_running = false;  // the server, left from an earlier visit; so there was no start to time
   sim::Duration spawn_wait;
   sim::Duration pod_start;
   std::array<sim::Duration, wait_names.size()> waits;

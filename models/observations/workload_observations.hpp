@@ -4,7 +4,6 @@
 // A `set` of replicas is an index into Scenario::replica_sets().
 
 #include <array>
-#include <optional>
 #include <vector>
 
 #include "sim/units.hpp"

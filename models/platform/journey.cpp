@@ -4,20 +4,20 @@ namespace models {
 
 void declare(Section& platform, JourneyConfig& config, const ServicesConfig& services) {
   const Names requests = names_of(services.requests);
-  platform.collection(
-      "journey", "The steps from the first click to a usable notebook, in order.", config.steps,
-      [&](Section& section, StepConfig& step) {
-        section.field("think", step.think,
-                      {.help = "Time in the browser or the user's head: before the requests, or after a start.",
-                       .fallback = "0s",
-                       .fit = true,
-                       .bears_on = "wait.browser"});
-        step.send = section.references("send", requests, {"Its requests, one after another."});
-        section.field("starts_server", step.starts_server,
-                      {"This step presses start and waits; it is spawn_wait.", "false"});
-        section.field("recorded_as", step.recorded_as, {"The recorded steps that make it up; its own name if absent."});
-        if (step.recorded_as.empty()) step.recorded_as = {step.name};
-      });
+  platform.collection("journey", "The steps from the first click to a usable notebook, in order.", config.steps,
+                      [&](Section& section, StepConfig& step) {
+                        section.field("think", step.think,
+                                      {"Time in the browser or the user's head: before the requests, or after a start.",
+                                       "0s",
+                                       assumed,
+                                       {.fit = true, .bears_on = "wait.browser"}});
+                        step.send = section.references("send", requests, {"Its requests, one after another."});
+                        section.field("starts_server", step.starts_server,
+                                      {"This step presses start and waits; it is spawn_wait.", "false"});
+                        section.field("recorded_as", step.recorded_as,
+                                      {"The recorded steps that make it up; its own name if absent."});
+                        if (step.recorded_as.empty()) step.recorded_as = {step.name};
+                      });
   if (config.steps.empty()) config.steps.push_back({.name = "spawn", .starts_server = true, .recorded_as = {"spawn"}});
   if (platform.sound() && std::ranges::count(config.steps, true, &StepConfig::starts_server) != 1) {
     platform.reject("journey", "exactly one step needs starts_server: true");
@@ -26,7 +26,7 @@ void declare(Section& platform, JourneyConfig& config, const ServicesConfig& ser
   stages.emplace_back("session");
   platform.collection(
       "polls", "What an open tab keeps asking for, by name.", config.polls, [&](Section& section, PollConfig& poll) {
-        section.field("every", poll.every, {.help = "Its period.", .least = 0.1});
+        section.field("every", poll.every, {"Its period.", {.least = 0.1}});
         poll.send = section.references("send", requests, {"Its requests, one after another."});
         section.field("waits_for_reply", poll.waits_for_reply,
                       {"Count the period from each reply, so that a slow server slows it.", "false"});
@@ -57,7 +57,7 @@ sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persisten
     if (!passed) co_return false;
     stopwatch.enter(Wait::browser);
     if (step.starts_server) {
-      co_await sim::sleep(spawner_config_.redirect_delay + think);
+      if (!visit.found_running) co_await sim::sleep(spawner_config_.redirect_delay + think);
       visit.spawn_wait = sim::now() - began;
     }
     visit.steps.push_back({sim::now() - began, think});
@@ -82,7 +82,10 @@ sim::Task<bool> Journey::persist(const StepConfig& step, Stopwatch& stopwatch, c
     bool served = true;
     if (!step.send.empty()) served = co_await services_.send(step.send, server_.index);
     Failure failure = served ? Failure::none : Failure::request_failed;
-    if (served && step.starts_server) failure = co_await spawner_.start(server_, stopwatch);
+    if (served && step.starts_server) {
+      visit.found_running = server_.state == Server::State::running;
+      if (!visit.found_running) failure = co_await spawner_.start(server_, stopwatch);
+    }
     if (failure == Failure::none) co_return true;
     const bool refused = failure == Failure::throttled || failure == Failure::server_limit;
     visit.outcome = failure;

@@ -12,10 +12,10 @@ void declare_pod(Section& section, NotebookPodConfig& pod, const std::vector<Ima
                  {"To the emptiest node, or to the fullest.", "spread", "kube-scheduler"});
   section.field("do_not_disrupt", pod.do_not_disrupt, {"Annotated so that no autoscaler evicts it.", "false"});
   section.field("thread_cpu", pod.thread_cpu,
-                {.help = "What each thread of a burst of work wants, in groups that give no usage.cpu.",
-                 .fallback = "0",
-                 .most = 1,
-                 .bears_on = "usage.slowdown.mean"});
+                {"What each thread of a burst of work wants, in groups that give no usage.cpu.",
+                 "0",
+                 assumed,
+                 {.most = 1, .bears_on = "usage.slowdown.mean"}});
   section.collection(
       "sidecars", "Its other containers, by name.", pod.sidecars, [&](Section& entry, SidecarConfig& sidecar) {
         sidecar.container.image = entry.reference("image", names_of(images), {"Its image."});
@@ -31,10 +31,9 @@ void declare_kind(Section& section, KindConfig& kind) {
                 {"It is started in a browser and culled when idle; otherwise through an API.", "true"});
   section.field("restarts", kind.restarts, {"It is started again after an interruption.", "true"});
   section.field("restart_delay", kind.restart_delay, {"How long after.", "0s"});
-  section.field(
-      "manual_restart", kind.manual_restart,
-      {.help = "If maintenance interrupts it, it stays down until someone restarts it, this long after the end.",
-       .bears_on = "availability"});
+  section.field("manual_restart", kind.manual_restart,
+                {"If maintenance interrupts it, it stays down until someone restarts it, this long after the end.",
+                 {.bears_on = "availability"}});
 }
 
 }  // namespace
@@ -53,15 +52,12 @@ void declare(Section& section, PlatformConfig& config, const ClusterConfig& clus
   section.section("pod", "A user's pod. Its requests and limits apply to groups that give none.",
                   [&](Section& pod) { declare_pod(pod, config.pod, choices.pods.images); });
   section.section("culler", "Stops servers that nobody uses.", [&](Section& culler) {
-    culler.field("timeout", config.culler.timeout,
-                 {.help = "Idle time after which a server is stopped.",
-                  .fallback = "never",
-                  .positive = true,
-                  .unlimited = true});
-    culler.field("every", config.culler.every, {.help = "How often it looks.", .fallback = "10m", .least = 1});
     culler.field(
-        "max_age", config.culler.max_age,
-        {.help = "Age at which any server is stopped.", .fallback = "never", .positive = true, .unlimited = true});
+        "timeout", config.culler.timeout,
+        {"Idle time after which a server is stopped.", "never", assumed, {.positive = true, .unlimited = true}});
+    culler.field("every", config.culler.every, {"How often it looks.", "10m", assumed, {.least = 1}});
+    culler.field("max_age", config.culler.max_age,
+                 {"Age at which any server is stopped.", "never", assumed, {.positive = true, .unlimited = true}});
     culler.field("suspends", config.culler.suspends,
                  {"An idle session's memory is written to its home, and it resumes when its user returns.", "false"});
   });
@@ -75,7 +71,7 @@ void declare(Section& section, PlatformConfig& config, const ClusterConfig& clus
                     verified.field("pods_in_namespace", config.verified.pods_in_namespace, {"Pods in one namespace."});
                   });
   section.section("per_user", "Pods that every registered user has, signed in or not.", [&](Section& per_user) {
-    per_user.field("pods", config.pods_per_user, {.help = "How many.", .fallback = "0", .most = 20});
+    per_user.field("pods", config.pods_per_user, {"How many.", "0", assumed, {.most = 20}});
     ContainerResources resources;
     declare(per_user, resources);
     config.per_user_pod.add({}, resources.requests());

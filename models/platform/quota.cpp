@@ -3,7 +3,7 @@
 namespace models {
 
 void declare(Section& section, Quota& quota) {
-  section.field("pods", quota.pods, {.help = "Pods at once.", .bears_on = "wait.quota"});
+  section.field("pods", quota.pods, {"Pods at once.", {.bears_on = "wait.quota"}});
   ContainerResources& amounts = quota.amounts;
   section.section("requests", "The sum of their requests.", [&](Section& requests) {
     requests.field("cpu", amounts.cpu_request, {"CPU."});

@@ -12,30 +12,25 @@ void declare_service(Section& section, ServiceConfig& service, const ClusterConf
   ReplicaConfig& set = service.set;
   const std::vector<PoolConfig>& pools = cluster.pools;
   section.field("replicas", set.replicas,
-                {.help = "Pods; with an autoscaler, those at the start.",
-                 .fallback = "1",
-                 .most = 1000,
-                 .positive = true,
-                 .bears_on = "wait.request"});
+                {"Pods; with an autoscaler, those at the start.",
+                 "1",
+                 assumed,
+                 {.most = 1000, .positive = true, .bears_on = "wait.request"}});
   declare(section, service.resources);
-  section.field("usable_cores", service.usable,
-                {.help = "What one replica can use whatever its limit: 1 for Node.js or Python.",
-                 .fallback = "1",
-                 .positive = true});
+  section.field(
+      "usable_cores", service.usable,
+      {"What one replica can use whatever its limit: 1 for Node.js or Python.", "1", assumed, {.positive = true}});
   section.field("on_control_plane", service.on_control_plane,
                 {"It takes its CPU from the control-plane nodes.", "false"});
   if (section.sound() && service.on_control_plane && cluster.control_plane.count == 0)
     section.reject("on_control_plane", "there is no control plane; set it to false");
-  section.field("request_cpu", service.request_cpu,
-                {.help = "CPU for a request of weight 1.",
-                 .fallback = "10ms",
-                 .most = 60,
-                 .fit = true,
-                 .bears_on = "wait.request"});
+  section.field(
+      "request_cpu", service.request_cpu,
+      {"CPU for a request of weight 1.", "10ms", assumed, {.most = 60, .fit = true, .bears_on = "wait.request"}});
   section.field("per_server", service.per_server, {"Steady CPU for each running notebook.", "0"});
   section.field("per_spawn", service.per_spawn, {"Steady CPU for each start in progress.", "0"});
   section.field("timeout", service.timeout,
-                {.help = "A request fails if its CPU work takes longer.", .fallback = "60s", .positive = true});
+                {"A request fails if its CPU work takes longer.", "60s", assumed, {.positive = true}});
   section.field("startup", service.startup, {"How long a replica takes to answer again after a restart.", "30s"});
   declare(section, service.client, "0", "1", nullptr);
   section.field("recorded_as", service.recorded_as, {"Its Deployment's name in recordings."});
@@ -123,7 +118,7 @@ void declare(Section& platform, ServicesConfig& config, const ClusterConfig& clu
         request.service = section.reference("service", names_of(config.services),
                                             {"Who answers; without one, the calls go straight to the API server."});
         section.field("weight", request.weight,
-                      {.help = "Its CPU, in units of the service's request_cpu.", .fallback = "1", .most = 1000});
+                      {"Its CPU, in units of the service's request_cpu.", "1", assumed, {.most = 1000}});
         config.declare_calls(section, "calls", request.calls,
                              "API calls in order, as in [get, list pods, create events x3], or an earlier request's "
                              "name for its calls.");

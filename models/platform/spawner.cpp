@@ -18,9 +18,8 @@ class BackOff {
 
 void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& services) {
   platform.field("poll_interval", config.poll_interval,
-                 {.help = "How often the front end asks whether the server is ready. Without it, readiness is pushed.",
-                  .least = 0.1,
-                  .bears_on = "wait.poll"});
+                 {"How often the front end asks whether the server is ready. Without it, readiness is pushed.",
+                  {.least = 0.1, .bears_on = "wait.poll"}});
   platform.section("spawner", "What happens when a user presses start.", [&](Section& section) {
     const Names requests = names_of(services.requests);
     section.choice("owner", config.owner, {"spawner", "stateful_set"}, {"Who creates the pod.", "spawner"});
@@ -38,39 +37,34 @@ void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& ser
                   {"Without poll_interval, look at growing intervals of up to 5s, as JupyterHub does.", "false"});
     section.field("redirect_delay", config.redirect_delay, {"A fixed pause after the server is seen ready.", "0s"});
     const auto limit = [&](const char* key, int& target, const char* help, const char* bears_on = nullptr) {
-      section.field(key, target, {.help = help, .fallback = "unlimited", .unlimited = true, .bears_on = bears_on});
+      section.field(key, target, {help, "unlimited", assumed, {.unlimited = true, .bears_on = bears_on}});
       if (target == 0) target = INT32_MAX;
     };
     limit("concurrent_limit", config.concurrent_limit, "Starts in progress beyond which users get 429; 0 is unlimited.",
           "wait.slot");
     section.field("retry_after", config.retry_after,
-                  {.help = "When a user who got 429 tries again.",
-                   .fallback = "{uniform: [30s, 60s]}",
-                   .source = "JupyterHub spawn_throttle_retry_range",
-                   .least = 0.1,
-                   .bears_on = "wait.slot"});
+                  {"When a user who got 429 tries again.",
+                   "{uniform: [30s, 60s]}",
+                   "JupyterHub spawn_throttle_retry_range",
+                   {.least = 0.1, .bears_on = "wait.slot"}});
     limit("server_limit", config.server_limit,
           "Running and starting servers beyond which users are refused; 0 is unlimited.");
     section.field("start_timeout", config.start_timeout,
-                  {.help = "A start fails if its pod is not ready by then.",
-                   .fallback = "never",
-                   .positive = true,
-                   .unlimited = true,
-                   .bears_on = "wait.retry"});
-    section.field("http_timeout", config.http_timeout,
-                  {.help = "Or if the server then takes this long to answer.",
-                   .fallback = "never",
-                   .positive = true,
-                   .unlimited = true});
+                  {"A start fails if its pod is not ready by then.",
+                   "never",
+                   assumed,
+                   {.positive = true, .unlimited = true, .bears_on = "wait.retry"}});
+    section.field(
+        "http_timeout", config.http_timeout,
+        {"Or if the server then takes this long to answer.", "never", assumed, {.positive = true, .unlimited = true}});
     limit("failure_limit", config.failure_limit,
           "The spawner restarts after this many failed starts in a row; 0 is unlimited.");
     section.field("restart_time", config.restart_time, {"How long it is then away.", "30s"});
-    section.field("failure_rate", config.failure_rate,
-                  {.help = "The share of pods that fail to come up when many start at once.",
-                   .fallback = "0",
-                   .unit = Unit::share});
+    section.field(
+        "failure_rate", config.failure_rate,
+        {"The share of pods that fail to come up when many start at once.", "0", assumed, {.unit = Unit::share}});
     section.field("failure_concurrency", config.failure_concurrency,
-                  {.help = "Starts in progress from which that rate applies.", .fallback = "10", .positive = true});
+                  {"Starts in progress from which that rate applies.", "10", assumed, {.positive = true}});
   });
   platform.section("quota", "What the pods of a namespace may add up to.",
                    [&](Section& section) { declare(section, config.quota); });

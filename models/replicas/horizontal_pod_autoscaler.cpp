@@ -1,4 +1,4 @@
-#include "models/replicas/horizontal_pod_autoscaler.hpp"
+#include "models/replicas/replica_set.hpp"
 
 namespace models {
 namespace {

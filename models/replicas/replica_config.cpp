@@ -35,7 +35,7 @@ void declare_source(Section& section, MetricSource& source, HpaSpec& spec, const
     section.reject("", "needs exactly one of quantity, curve and trace");
   std::optional<double> target;
   section.field("target", target,
-                {.help = "Overrides the manifest's; percent for a utilization.", .least = 0.001, .most = 1e14});
+                {"Overrides the manifest's; percent for a utilization.", {.least = 0.001, .most = 1e14}});
   for (HpaMetric& metric : spec.metrics) {
     if (target && metric.name == source.name)
       metric.goal = metric.target == HpaMetric::Target::utilization ? *target : thousandths(*target);
@@ -86,8 +86,8 @@ void declare_hpa(Section& section, ReplicaConfig& owner, const ReplicaChoices& c
     section.reject("", "needs the HPA: give its file as manifest, or its spec under inline");
   std::optional<int> min;
   std::optional<int> max;
-  section.field("min", min, {.help = "Overrides minReplicas.", .most = most_replicas});
-  section.field("max", max, {.help = "Overrides maxReplicas.", .most = most_replicas, .positive = true});
+  section.field("min", min, {"Overrides minReplicas.", {.most = most_replicas}});
+  section.field("max", max, {"Overrides maxReplicas.", {.most = most_replicas, .positive = true}});
   spec.min = min.value_or(spec.min);
   spec.max = max.value_or(spec.max);
   section.field("created", config.created, {"When it is applied; otherwise before the run, at a random phase."});
@@ -114,37 +114,27 @@ void declare(Section& section, PodAutoscalingConfig& config) {
   const char* flags = "kube-controller-manager defaults";
   HpaSettings& controller = config.controller;
   section.field("sync_period", controller.sync_period,
-                {.help = "The pause between two looks at one HPA.", .fallback = "15s", .source = flags, .least = 1});
+                {"The pause between two looks at one HPA.", "15s", flags, {.least = 1}});
   section.field("tolerance", controller.tolerance,
-                {.help = "A metric this near its target changes nothing.",
-                 .fallback = "0.1",
-                 .source = flags,
-                 .unit = Unit::share});
+                {"A metric this near its target changes nothing.", "0.1", flags, {.unit = Unit::share}});
   section.field("downscale_stabilization", controller.downscale_stabilization,
-                {.help = "The cooldown: the highest proposal of this long holds, unless the HPA has its own window.",
-                 .fallback = "5m",
-                 .source = flags,
-                 .most = 86400});
+                {"The cooldown: the highest proposal of this long holds, unless the HPA has its own window.",
+                 "5m",
+                 flags,
+                 {.most = 86400}});
   section.field("cpu_initialization", controller.cpu_initialization,
                 {"For this long, a pod's CPU only counts from when it was Ready.", "5m", flags});
   section.field("initial_readiness_delay", controller.initial_readiness_delay,
                 {"A pod that has been unready since this soon after its start was never ready.", "30s", flags});
   section.field("scrape_interval", config.scrape_interval,
-                {.help = "How often Prometheus reads each exporter.",
-                 .fallback = "60s",
-                 .source = "Prometheus config/config.go",
-                 .least = 1});
+                {"How often Prometheus reads each exporter.", "60s", "Prometheus config/config.go", {.least = 1}});
   section.field("rate_window", config.rate_window,
-                {.help = "The window over which the adapter turns a counter into a rate.",
-                 .fallback = "5m",
-                 .source = "prometheus-adapter cmd/config-gen",
-                 .least = 1,
-                 .most = 86400});
+                {"The window over which the adapter turns a counter into a rate.",
+                 "5m",
+                 "prometheus-adapter cmd/config-gen",
+                 {.least = 1, .most = 86400}});
   section.field("resource_interval", config.resource_interval,
-                {.help = "How often metrics-server reads CPU and memory.",
-                 .fallback = "15s",
-                 .source = "metrics-server manifests",
-                 .least = 1});
+                {"How often metrics-server reads CPU and memory.", "15s", "metrics-server manifests", {.least = 1}});
 }
 
 void declare(Section& section, ReplicaConfig& config, const ReplicaChoices& choices) {
@@ -154,9 +144,8 @@ void declare(Section& section, ReplicaConfig& config, const ReplicaChoices& choi
   if (pod.container.image) pod.container.startup = choices.pods.images[*pod.container.image].startup;
   config.pod = pod.spec(section, choices.pods);
   std::optional<int> replicas;
-  section.field(
-      "replicas", replicas,
-      {.help = "Pods running at the start; the autoscaler's minimum, or 1, if absent.", .most = most_replicas});
+  section.field("replicas", replicas,
+                {"Pods running at the start; the autoscaler's minimum, or 1, if absent.", {.most = most_replicas}});
   declare_autoscaler(section, config, choices);
   config.replicas = replicas.value_or(config.autoscaler ? config.autoscaler->spec.min : 1);
 }

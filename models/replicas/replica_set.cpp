@@ -1,7 +1,5 @@
 #include "models/replicas/replica_set.hpp"
 
-#include "models/replicas/horizontal_pod_autoscaler.hpp"
-
 namespace models {
 
 namespace {

@@ -90,4 +90,7 @@ class ReplicaSet {
   sim::Process reconciling_;
 };
 
+// The HPA controller's loop for one set, which must have an autoscaler.
+sim::Task<> autoscale(ReplicaSet& set, ReplicaControllers& controllers, sim::Seed seed);
+
 }  // namespace models

@@ -8,28 +8,27 @@ namespace {
 constexpr double most_users = 1e6;
 
 void declare_usage(Section& section, UsageConfig& usage, const NotebookPodConfig& pod) {
-  section.field("cpu", usage.cpu,
-                {.help = "CPU that a burst of work wants; drawn for each burst.",
-                 .fallback = "0",
-                 .bears_on = "usage.slowdown.mean"});
+  section.field(
+      "cpu", usage.cpu,
+      {"CPU that a burst of work wants; drawn for each burst.", "0", assumed, {.bears_on = "usage.slowdown.mean"}});
   int threads = 1;
   section.field("threads", threads,
-                {.help = "Without cpu, a burst wants platform.pod.thread_cpu for each of these.",
-                 .fallback = "1",
-                 .most = 4096,
-                 .positive = true});
+                {"Without cpu, a burst wants platform.pod.thread_cpu for each of these.",
+                 "1",
+                 assumed,
+                 {.most = 4096, .positive = true}});
   const bool own_cpu = usage.uses_cpu();  // a resolved scenario spells out the default of 0
   if (!own_cpu) usage.cpu.shape = sim::Shape::constant(pod.thread_cpu.value * threads);
   if (section.sound() && threads > 1 && (own_cpu || pod.thread_cpu.value == 0))
     section.reject("threads", "has no effect beside cpu, or without platform.pod.thread_cpu; give only cpu");
   section.field("idle_cpu", usage.idle_cpu, {"CPU between bursts.", "3m", "idle notebooks in Red Hat's 300-user test"});
   section.field("memory", usage.memory,
-                {.help = "Memory in use; drawn for each session.", .fallback = "0", .bears_on = "usage.slowdown.mean"});
+                {"Memory in use; drawn for each session.", "0", assumed, {.bears_on = "usage.slowdown.mean"}});
   section.field("working", usage.working,
-                {.help = "The length of a burst of work.",
-                 .fallback = "{exponential: 10m}",
-                 .least = 1,
-                 .bears_on = "usage.slowdown.mean"});
+                {"The length of a burst of work.",
+                 "{exponential: 10m}",
+                 assumed,
+                 {.least = 1, .bears_on = "usage.slowdown.mean"}});
   section.field("idle", usage.idle, {"The pause between bursts; 0 for none.", "0s"});
   section.field("home_read", usage.home_read, {"Read from the shared home before the server answers.", "0"});
   section.field("home_write", usage.home_write, {"Written to the shared home as a session begins.", "0"});
@@ -41,14 +40,13 @@ void declare_count(Section& section, GroupConfig& group) {
   std::optional<int> count;
   std::optional<int> resample;
   if (section.child("arrival").has("trace")) section.supersede("count", "arrival");
-  section.field("count", count,
-                {.help = "Registered users. A trace has its own count.",
-                 .most = most_users,
-                 .bears_on = "users.peak_concurrent"});
+  section.field(
+      "count", count,
+      {"Registered users. A trace has its own count.", {.most = most_users, .bears_on = "users.peak_concurrent"}});
   section.alternatives("arrival", "When they come, as in {within: 5m} or {every: 3s}.",
                        [&](Section& arrival) { declare(arrival, group.arrival); });
   section.field("resample", resample,
-                {.help = "Thin or repeat a trace to this many users, over the same span.", .most = most_users});
+                {"Thin or repeat a trace to this many users, over the same span.", {.most = most_users}});
   const auto* trace = group.arrival.as<arrival::Trace>();
   const auto* timetable = group.arrival.as<arrival::Timetable>();
   const int enrolled = timetable != nullptr ? timetable->enrolled : 0;
@@ -69,11 +67,9 @@ void declare_tenancy(Section& section, GroupConfig& group, const PlatformConfig&
                      const Names& earlier_groups) {
   group.kind =
       section.reference("kind", names_of(platform.kinds), {"One of platform.kinds; the first if absent."}).value_or(0);
-  section.field("sessions", group.sessions,
-                {.help = "Servers that each user starts on a visit, side by side.",
-                 .fallback = "1",
-                 .most = 10000,
-                 .positive = true});
+  section.field(
+      "sessions", group.sessions,
+      {"Servers that each user starts on a visit, side by side.", "1", assumed, {.most = 10000, .positive = true}});
   section.field("session_gap", group.session_gap, {"The time from one of those starts to the next.", "0s"});
   section.section("quota", "Overrides platform.quota for this group's starts.",
                   [&](Section& quota) { declare(quota, group.quota); });
@@ -90,7 +86,7 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
   declare_count(section, group);
   declare_tenancy(section, group, platform, earlier_groups);
   std::optional<sim::Duration> time_limit;
-  section.field("time_limit", time_limit, {.help = "What a session asks a batch scheduler for.", .positive = true});
+  section.field("time_limit", time_limit, {"What a session asks a batch scheduler for.", {.positive = true}});
   section.field("start", group.start, {"How long into the run they begin to come.", "0s"});
 
   const auto spec_of = [&](Section& at, const PodConfig& order) {
@@ -112,39 +108,36 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
   };
   PodConfig base;
   declare(section, base, choices);
-  section.collection(
-      "profiles", "A mix of sizes and images, by name. Each overrides the group's keys.", group.profiles,
-      [&](Section& entry, ProfileConfig& profile) {
-        entry.field("weight", profile.weight,
-                    {.help = "Its part of the group, against the other weights.", .fallback = "1", .positive = true});
-        PodConfig own;
-        declare(entry, own, choices);
-        profile.spec = spec_of(entry, own.over(base));
-      });
+  section.collection("profiles", "A mix of sizes and images, by name. Each overrides the group's keys.", group.profiles,
+                     [&](Section& entry, ProfileConfig& profile) {
+                       entry.field(
+                           "weight", profile.weight,
+                           {"Its part of the group, against the other weights.", "1", assumed, {.positive = true}});
+                       PodConfig own;
+                       declare(entry, own, choices);
+                       profile.spec = spec_of(entry, own.over(base));
+                     });
   if (group.profiles.empty()) group.profiles.push_back({"default", 1, spec_of(section, base)});
 
   section.field("session", group.session,
-                {.help = "How long a user stays once in.", .fallback = "1h", .bears_on = "users.peak_concurrent"});
+                {"How long a user stays once in.", "1h", assumed, {.bears_on = "users.peak_concurrent"}});
   section.field("patience", group.patience,
-                {.help = "From the first click until a user gives up.",
-                 .fallback = "20m",
-                 .most = 86400,
-                 .positive = true,
-                 .bears_on = "users.failed"});
+                {"From the first click until a user gives up.",
+                 "20m",
+                 assumed,
+                 {.most = 86400, .positive = true, .bears_on = "users.failed"}});
   section.field("retries", group.persistence.retries,
-                {.help = "Times that a user tries again after an error.", .fallback = "unlimited", .unlimited = true});
-  section.field("retry_delay", group.persistence.retry_delay,
-                {.help = "The pause before doing so.",
-                 .fallback = "{uniform: [5s, 30s]}",
-                 .least = 0.1,
-                 .bears_on = "wait.retry"});
+                {"Times that a user tries again after an error.", "unlimited", assumed, {.unlimited = true}});
+  section.field(
+      "retry_delay", group.persistence.retry_delay,
+      {"The pause before doing so.", "{uniform: [5s, 30s]}", assumed, {.least = 0.1, .bears_on = "wait.retry"}});
   section.field("first_time", group.first_time,
-                {.help = "The share who are new, and need a volume and their objects created.",
-                 .fallback = "0",
-                 .unit = Unit::share,
-                 .bears_on = "users.peak_concurrent"});
+                {"The share who are new, and need a volume and their objects created.",
+                 "0",
+                 assumed,
+                 {.unit = Unit::share, .bears_on = "users.peak_concurrent"}});
   section.field("abandon", group.abandon,
-                {.help = "The share of sessions left running at their end.", .fallback = "0", .unit = Unit::share});
+                {"The share of sessions left running at their end.", "0", assumed, {.unit = Unit::share}});
   section.section("usage", "What a session really uses.",
                   [&](Section& usage) { declare_usage(usage, group.usage, platform.pod); });
 }

@@ -100,8 +100,8 @@ sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
   Session session(config, group.cpu_factor, context_, server, journey);
   --to_come_;
   server.mishaps = 0;
-  bool in = server.state == Server::State::running;  // left running last time
-  if (!in) in = co_await get_in(group, seat, journey);
+  if (server.state == Server::State::running) server.last_active = sim::Time::infinite();  // left running last time
+  bool in = co_await get_in(group, seat, journey);
   note_progress();
   if (in) {
     seat.session = &session;

@@ -13,12 +13,11 @@ void declare_run(Section& section, RunConfig& run) {
                  [&](const io::Node& node) { run.week_time = Moment::time_of_week(node.text); });
   section.field(
       "duration", run.duration,
-      {.help =
-           "Its length, stretched until everyone who came is in or has given up, and jobs and pipelines have ended.",
-       .positive = true});
+      {"Its length, stretched until everyone who came is in or has given up, and jobs and pipelines have ended.",
+       {.positive = true}});
   section.field("hold", run.hold, {"Instead, end this long after everyone is in or has given up."});
   section.field("cutoff", run.cutoff,
-                {.help = "Stop waiting for that at this time; users not in by the end have failed.", .positive = true});
+                {"Stop waiting for that at this time; users not in by the end have failed.", {.positive = true}});
 }
 
 // About how many arrivals there will be. Refuses those that would never end.

@@ -1,9 +1,8 @@
-#include "models/world/world.hpp"
-
-#include "models/cluster/census.hpp"
+#include "models/cluster/cluster.hpp"
 #include "models/events/events.hpp"
 #include "models/users/users.hpp"
 #include "models/workloads/workloads.hpp"
+#include "models/world/scenario.hpp"
 
 namespace models {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "analysis/calibration/calibrate.hpp"
-#include "analysis/calibration/selection.hpp"
+#include "analysis/calibration/replay.hpp"
 #include "analysis/recording/read.hpp"
 #include "analysis/report/document.hpp"
 #include "tests/support/pulls.hpp"

@@ -3,9 +3,8 @@
 
 #include <doctest/doctest.h>
 
-#include "io/credentials.hpp"
 #include "io/file.hpp"
-#include "io/shell.hpp"
+#include "io/text.hpp"
 #include "tests/support/paths.hpp"
 
 namespace {

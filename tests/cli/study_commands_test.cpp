@@ -3,10 +3,8 @@
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
-#include "analysis/report/compare_summary.hpp"
-#include "analysis/report/limit_summary.hpp"
-#include "analysis/report/search_reports.hpp"
-#include "analysis/report/sweep_summary.hpp"
+#include "analysis/report/answers.hpp"
+#include "analysis/report/sections.hpp"
 #include "analysis/saved/results.hpp"
 #include "tests/support/classroom.hpp"
 #include "tests/support/paths.hpp"
@@ -51,18 +49,17 @@ TEST_CASE_FIXTURE(Classroom, "each design that size writes meets its objectives 
 }
 
 TEST_CASE_FIXTURE(Classroom, "a saved search reads back to the same summary, whatever --jobs was") {
-  const auto check = [&]<class T>(const char* command, Words words, analysis::Document (*summarize)(const T&)) {
+  const auto check = [&]<class T>(const char* command, Words words, T saved) {
     words.insert(words.end(), {"--jobs", "1"});
     Json file = json(command, words);
-    T saved;
     fields(analysis::Saved(file, true), saved);
     words.back() = "3";
-    CHECK(to_terminal(summarize(saved)) == run(command, words).out);
+    CHECK(to_terminal(summary_of(saved)) == run(command, words).out);
   };
-  check("sweep", {"--vary", "users=10,40"}, analysis::summarize_sweep);
-  check("compare", {"--change", "users.class.count=40"}, analysis::summarize_compare);
-  check("limit", {"--up-to", "50"}, analysis::summarize_limit);
-  check("size", {"--thorough", "--set", "sizing.node_types=m6i.xlarge"}, analysis::summarize_size);
+  check("sweep", {"--vary", "users=10,40"}, analysis::SweepResult());
+  check("compare", {"--change", "users.class.count=40"}, analysis::CompareResult());
+  check("limit", {"--up-to", "50"}, analysis::LimitResult());
+  check("size", {"--thorough", "--set", "sizing.node_types=m6i.xlarge"}, analysis::AdviceResult());
 }
 
 TEST_CASE_FIXTURE(Classroom, "saved runs compare as their scenarios do") {

@@ -1,4 +1,4 @@
-#include "analysis/recording/readers/metric_text.hpp"
+#include "analysis/recording/reader.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 void fuzz::feed(std::string_view text) {

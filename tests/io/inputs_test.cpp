@@ -1,7 +1,7 @@
 // Timetables, the stated limits, and what an installed program needs.
 #include <doctest/doctest.h>
 
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/study/study.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/synthetic.hpp"
 
-#include "analysis/calibration/windows.hpp"
+#include "analysis/calibration/stages.hpp"
 
 namespace test {
 

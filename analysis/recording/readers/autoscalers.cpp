@@ -1,5 +1,4 @@
 #include "analysis/recording/reader.hpp"
-#include "analysis/recording/readers/csv_header.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/csv.hpp"
 #include "kubernetes/objects.hpp"

@@ -11,7 +11,6 @@
 
 #include "analysis/recording/metrics.hpp"
 #include "analysis/recording/reader.hpp"
-#include "analysis/recording/readers/metric_text.hpp"
 #include "io/archive.hpp"
 #include "io/error.hpp"
 #include "io/file.hpp"

@@ -4,8 +4,6 @@
 
 #include "analysis/recording/metrics.hpp"
 #include "analysis/recording/reader.hpp"
-#include "analysis/recording/readers/csv_header.hpp"
-#include "analysis/recording/readers/metric_text.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/csv.hpp"
 #include "io/error.hpp"

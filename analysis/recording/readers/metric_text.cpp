@@ -1,4 +1,3 @@
-#include "analysis/recording/readers/metric_text.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "analysis/recording/reader.hpp"
-#include "analysis/recording/readers/csv_header.hpp"
 #include "analysis/recording/times.hpp"
 #include "io/csv.hpp"
 #include "io/error.hpp"

@@ -1,4 +1,3 @@
-#include "analysis/recording/readers/query_answers.hpp"
 
 #include <fmt/core.h>
 

@@ -13,29 +13,30 @@ void declare(Section& section, BatchConfig& config, const ReplicaChoices& choice
   section.section("workers", "The Deployment of worker pods.",
                   [&](Section& workers) { declare(workers, config.workers, choices); });
   section.field("slots", config.slots,
-                {.help = "Jobs that one worker runs at once.", .fallback = "1", .most = 512, .positive = true});
+                {"Jobs that one worker runs at once.", "1", assumed, {.most = 512, .positive = true}});
   section.choice(
       "removal", config.removal, {"default", "idle_first"},
       {"With idle_first, each worker sets its pod-deletion-cost to its busy slots.", "default", "Kubernetes"});
   section.choice("shutdown", config.shutdown, {"graceful", "abrupt"},
                  {"Whether a deleted worker tells the queue and the collector, or just vanishes.", "graceful"});
   section.field("negotiation_interval", config.negotiation_interval,
-                {.help = "The time between matchmaking cycles.", .fallback = "60s", .source = condor, .least = 1});
+                {"The time between matchmaking cycles.", "60s", condor, {.least = 1}});
   section.field("cycle_delay", config.cycle_delay,
                 {"A submission starts a cycle early, but no sooner than this after the last.", "20s", condor});
   section.field("claim_worklife", config.claim_worklife,
-                {.help = "For this long a claimed slot takes the same submitter's next job with no negotiation.",
-                 .fallback = "20m",
-                 .source = condor,
-                 .unlimited = true});
+                {"For this long a claimed slot takes the same submitter's next job with no negotiation.",
+                 "20m",
+                 condor,
+                 {.unlimited = true}});
   section.field("job_lease", config.job_lease,
                 {"How long the queue waits for a vanished worker before it runs the job again.", "40m", condor});
   section.field("listing_lifetime", config.listing_lifetime,
                 {"How long the collector goes on listing a vanished worker's slots.", "15m", condor});
   section.field("timeout", config.timeout,
-                {.help = "The run waits this long after the last submission; jobs left then are unfinished.",
-                 .fallback = "7d",
-                 .positive = true});
+                {"The run waits this long after the last submission; jobs left then are unfinished.",
+                 "7d",
+                 assumed,
+                 {.positive = true}});
   section.collection("jobs", "Submitters, by name.", config.jobs, [&](Section& entry, JobsConfig& jobs) {
     declare(entry, jobs.submissions, {"batch", config.name, "jobs", jobs.name});
     entry.field("duration", jobs.duration, {"On a node with CPU to spare, unless a trace gives it.", "10m"});

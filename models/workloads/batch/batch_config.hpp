@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/load/submissions.hpp"
+#include "models/load/arrivals.hpp"
 #include "models/replicas/replica_config.hpp"
 
 namespace models {

@@ -8,14 +8,12 @@ namespace {
 std::string key_of(const std::string& name) { return "deployments." + name; }
 
 void declare_server(Section& section, DeploymentConfig& config) {
-  section.field(
-      "usable_cores", config.usable,
-      {.help = "What it can use whatever its limit: 1 for Node.js or Python.", .fallback = "1", .positive = true});
-  section.field(
-      "max_connections", config.max_connections,
-      {.help = "It refuses requests beyond this.", .fallback = "unlimited", .positive = true, .unlimited = true});
+  section.field("usable_cores", config.usable,
+                {"What it can use whatever its limit: 1 for Node.js or Python.", "1", assumed, {.positive = true}});
+  section.field("max_connections", config.max_connections,
+                {"It refuses requests beyond this.", "unlimited", assumed, {.positive = true, .unlimited = true}});
   section.field("keep_alive", config.keep_alive,
-                {.help = "How long a connection stays open after its answer.", .fallback = "0s", .most = 3600});
+                {"How long a connection stays open after its answer.", "0s", assumed, {.most = 3600}});
   section.field("grace", config.grace,
                 {"How long a deleted pod goes on with its open requests.", "30s", "terminationGracePeriodSeconds"});
   section.field("idle_files", config.idle_files, {"File descriptors open with no connection.", "10"});
@@ -39,7 +37,7 @@ void declare(Section& section, DeploymentConfig& config, const ReplicaChoices& c
     request.field("cpu", config.cpu, {"CPU time in the pod.", "10ms"});
     request.field("wait", config.wait, {"Time with no CPU, such as a database's answer.", "0s"});
     request.field("timeout", config.timeout,
-                  {.help = "The client gives up after this.", .fallback = "60s", .most = 3600, .positive = true});
+                  {"The client gives up after this.", "60s", assumed, {.most = 3600, .positive = true}});
   });
   section.section("server", "The program in each pod.", [&](Section& server) { declare_server(server, config); });
 }

@@ -22,7 +22,7 @@ struct GivenStep {
 void declare_step(Section& section, GivenStep& step, const PodChoices& choices, bool with_defaults) {
   const auto declare_key = [&](const char* key, Parameter::Kind kind, Unit unit, const char* help, const char* fallback,
                                const std::function<void(const sim::Shape&)>& set) {
-    section.custom(key, kind, {.help = help, .fallback = with_defaults ? fallback : nullptr, .unit = unit},
+    section.custom(key, kind, {help, with_defaults ? fallback : nullptr, assumed, {.unit = unit}},
                    [&](const io::Node& node) {
                      const sim::Shape shape = parse_shape(node, unit);
                      if (kind == Parameter::Kind::value && !node.is_scalar()) throw ValueError("needs one value");
@@ -42,7 +42,7 @@ void declare_step(Section& section, GivenStep& step, const PodChoices& choices, 
               [&](const sim::Shape& shape) { work.memory.shape = shape; });
   declare_key("failure_rate", value, Unit::share, "The chance that an attempt fails at its end.", "0",
               [&](const sim::Shape& shape) { work.failure_rate = shape.scale; });
-  section.field("retries", step.retries, {.help = "Further attempts after a failure; none if absent.", .most = 100});
+  section.field("retries", step.retries, {"Further attempts after a failure; none if absent.", {.most = 100}});
 }
 
 // Throws ValueError.
@@ -90,37 +90,31 @@ void declare(Section& section, PipelineEngineConfig& config) {
   section.section("controller", "The workflow controller.", [&](Section& inner) {
     PipelineEngineConfig::Controller& controller = config.controller;
     inner.field("workers", controller.workers,
-                {.help = "Runs reconciled at once.", .fallback = "32", .source = argo, .most = 1000, .positive = true});
+                {"Runs reconciled at once.", "32", argo, {.most = 1000, .positive = true}});
     declare(inner, controller.client, "20", "30", argo);
     inner.field("requeue_delay", controller.requeue_delay,
                 {"From a change until it looks at the run; changes meanwhile share that look.", "10s", argo});
     inner.field("parallelism", controller.parallelism,
-                {.help = "Runs in progress at once.",
-                 .fallback = "unlimited",
-                 .source = argo,
-                 .positive = true,
-                 .unlimited = true});
+                {"Runs in progress at once.", "unlimited", argo, {.positive = true, .unlimited = true}});
     inner.field("pods_per_second", controller.pods_per_second,
                 {"resourceRateLimit, with a burst of one; 0 for no limit.", "0", argo});
   });
   section.section("api_server", "The pipelines API server.", [&](Section& inner) {
     PipelineEngineConfig::ApiServer& server = config.api_server;
-    inner.field("cores", server.cores, {.help = "CPU that it can use.", .fallback = "1", .least = 0.01});
+    inner.field("cores", server.cores, {"CPU that it can use.", "1", assumed, {.least = 0.01}});
     declare(inner, server.client, "5", "10", nullptr);
-    inner.field("create_cpu", server.create_cpu, {.help = "CPU to create a run.", .fallback = "50ms", .most = 60});
-    inner.field("call_cpu", server.call_cpu, {.help = "CPU for any other call.", .fallback = "10ms", .most = 60});
-    inner.field("database", server.database,
-                {.help = "Each call's wait for the database.",
-                 .fallback = "{lognormal: {median: 10ms, sigma: 0.5}}",
-                 .most = 60});
+    inner.field("create_cpu", server.create_cpu, {"CPU to create a run.", "50ms", assumed, {.most = 60}});
+    inner.field("call_cpu", server.call_cpu, {"CPU for any other call.", "10ms", assumed, {.most = 60}});
+    inner.field(
+        "database", server.database,
+        {"Each call's wait for the database.", "{lognormal: {median: 10ms, sigma: 0.5}}", assumed, {.most = 60}});
   });
-  section.section(
-      "persistence_agent", "Copies each run's state to the database, which clients read.", [&](Section& inner) {
-        inner.field(
-            "workers", config.agent_workers,
-            {.help = "Runs reported at once.", .fallback = "2", .source = kubeflow, .most = 1000, .positive = true});
-        declare(inner, config.agent_client, "5", "10", kubeflow);
-      });
+  section.section("persistence_agent", "Copies each run's state to the database, which clients read.",
+                  [&](Section& inner) {
+                    inner.field("workers", config.agent_workers,
+                                {"Runs reported at once.", "2", kubeflow, {.most = 1000, .positive = true}});
+                    declare(inner, config.agent_client, "5", "10", kubeflow);
+                  });
   section.field("init_time", config.init_time, {"The executor's init container, in every pod.", "1s"});
   section.field("finish_time", config.finish_time, {"From a step's end until its pod shows it: saving outputs.", "2s"});
   section.section("driver", "The pods that prepare each step of a v2 pipeline.", [&](Section& driver) {
@@ -158,17 +152,14 @@ void declare(Section& section, PipelineConfig& config, const PipelineEngineConfi
                 {"A driver pod before each step; if absent, only for a compiled v2 pipeline."});
   section.field(
       "parallelism", graph.parallelism,
-      {.help = "Pods of one run at once; if absent, the manifest's or no limit.", .positive = true, .unlimited = true});
+      {"Pods of one run at once; if absent, the manifest's or no limit.", {.positive = true, .unlimited = true}});
   config.parallelism = graph.parallelism.value_or(INT_MAX);
-  section.field("timeout", config.timeout,
-                {.help = "A run is stopped, and has failed, this long after it was created.",
-                 .fallback = "24h",
-                 .positive = true});
-  section.field("poll_interval", config.poll_interval,
-                {.help = "How often the client asks about each unfinished run.",
-                 .fallback = "60s",
-                 .source = "Kubeflow's benchmark notebook",
-                 .least = 1});
+  section.field(
+      "timeout", config.timeout,
+      {"A run is stopped, and has failed, this long after it was created.", "24h", assumed, {.positive = true}});
+  section.field(
+      "poll_interval", config.poll_interval,
+      {"How often the client asks about each unfinished run.", "60s", "Kubeflow's benchmark notebook", {.least = 1}});
   section.field("delete", config.deletes,
                 {"The client deletes its runs, and so their pods, once all have ended.", "false"});
   if (!section.sound()) return;

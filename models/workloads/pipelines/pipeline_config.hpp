@@ -2,7 +2,7 @@
 
 #include "models/cluster/control_plane.hpp"
 #include "models/cluster/pod_config.hpp"
-#include "models/load/submissions.hpp"
+#include "models/load/arrivals.hpp"
 
 namespace models {
 

@@ -1,9 +1,9 @@
-#include "analysis/advice/team.hpp"
+#include "analysis/advice/architecture.hpp"
+
 #include "analysis/advice/uptime.hpp"
-#include "analysis/report/saved.hpp"
-#include "analysis/report/search_reports.hpp"
+#include "analysis/report/answers.hpp"
 #include "analysis/saved/results.hpp"
-#include "analysis/sizing/sized.hpp"
+#include "analysis/sizing/size.hpp"
 #include "io/error.hpp"
 #include "tests/support/scenarios.hpp"
 
@@ -56,7 +56,7 @@ TEST_CASE("a small team gets one server, now and doubled, and sees all four arch
   const test::Scratch scratch;
   scratch.write("saved.json", json_text(result));
   const analysis::SavedResult saved = analysis::open_saved(scratch.path("saved.json"));
-  CHECK(to_terminal(saved.summary) == to_terminal(summarize_size(result)));
+  CHECK(to_terminal(saved.summary) == to_terminal(summary_of(result)));
   CHECK(contains(to_html(saved.report), "Recommended for 6 people (now): one server"));
   CHECK(contains(to_terminal(saved.summary), "Posit Workbench is closed source"));
 }

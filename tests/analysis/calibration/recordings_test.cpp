@@ -1,5 +1,5 @@
 #include "analysis/calibration/calibrate.hpp"
-#include "analysis/calibration/selection.hpp"
+#include "analysis/calibration/replay.hpp"
 #include "analysis/recording/read.hpp"
 #include "io/file.hpp"
 #include "tests/support/scenarios.hpp"

@@ -1,7 +1,7 @@
-#include "analysis/experiments/sweep.hpp"
+#include "tests/support/sweep.hpp"
 
-#include "analysis/diagnosis/warnings.hpp"
-#include "analysis/report/sweep_summary.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
+#include "analysis/report/answers.hpp"
 #include "io/error.hpp"
 #include "tests/support/classroom.hpp"
 #include "tests/support/expect.hpp"
@@ -73,7 +73,7 @@ TEST_CASE("each point of a sweep is what a run with those values gives") {
 
 TEST_CASE("a swept value that looks like a formula stays text in CSV") {
   const Study study = classroom();
-  const std::string csv = sweep_csv(sweep(study, {Axis::parse("description==1+1", study)}, {.replications = 1}));
+  const std::string csv = csv_of(sweep(study, {Axis::parse("description==1+1", study)}, {.replications = 1}));
   CHECK(test::contains(csv, "'=1+1"));
 }
 

@@ -4,7 +4,7 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "analysis/run/result.hpp"
 #include "io/error.hpp"
 #include "models/world/capacity.hpp"

@@ -1,4 +1,4 @@
-#include "analysis/recording/summary.hpp"
+#include "analysis/recording/read.hpp"
 #include "tests/analysis/recording/reading.hpp"
 
 using doctest::Approx;

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "analysis/report/reproduction.hpp"
+#include "analysis/report/answers.hpp"
 #include "tests/support/paths.hpp"
 
 using analysis::Chart;

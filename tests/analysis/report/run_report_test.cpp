@@ -1,9 +1,6 @@
-#include "analysis/report/run_report.hpp"
-
 #include <doctest/doctest.h>
 
-#include "analysis/report/cost.hpp"
-#include "analysis/report/run_charts.hpp"
+#include "analysis/report/sections.hpp"
 #include "tests/support/paths.hpp"
 
 using analysis::Result;
@@ -58,13 +55,13 @@ TEST_CASE("report: a schedule that empties a pool lowers the least that a month 
 TEST_CASE("report: an unpriced machine makes the cost unknown, not zero") {
   const Result result = run({"cluster.pools.main.price=null"});
   CHECK_FALSE(monthly_cost(result));
-  const std::string text = to_markdown(report_run(result));
+  const std::string text = to_markdown(report_of(analysis::AssessedRun{result}));
   CHECK(contains(text, "| Machines, a month | unknown | a machine has no price; set cluster.pools.main.price |"));
   CHECK_FALSE(contains(text, "$0.00"));
 }
 
 TEST_CASE("report: a price that the scenario sets is not credited to the catalogue") {
-  const std::string text = to_markdown(report_run(run({"cluster.pools.main.type=m6i.2xlarge"})));
+  const std::string text = to_markdown(report_of(analysis::AssessedRun{run({"cluster.pools.main.type=m6i.2xlarge"})}));
   CHECK(contains(text, "As the scenario gives them"));
   CHECK_FALSE(contains(text, "us-east-1"));
 }
@@ -82,7 +79,7 @@ TEST_CASE("report: each limit has its use and its ceiling, and one that is not s
 }
 
 TEST_CASE("report: a quota that stops the pool has no headroom") {
-  const std::string text = to_markdown(report_run(run({"cluster.quota.cpu=16"})));
+  const std::string text = to_markdown(report_of(analysis::AssessedRun{run({"cluster.quota.cpu=16"})}));
   CHECK(contains(text, "| Cloud quota: worker vCPUs | 16 | 16 | NONE |"));
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/sizing/candidate.hpp"
-#include "analysis/sizing/cost.hpp"
 
 namespace test {
 

@@ -1,6 +1,6 @@
 #include "analysis/sizing/size.hpp"
 
-#include "analysis/sizing/warming.hpp"
+#include "analysis/sizing/space.hpp"
 #include "io/error.hpp"
 #include "tests/analysis/sizing/brute_force.hpp"
 #include "tests/support/classroom.hpp"

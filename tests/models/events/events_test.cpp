@@ -1,4 +1,4 @@
-#include "analysis/report/saved.hpp"
+#include "analysis/report/answers.hpp"
 #include "analysis/saved/results.hpp"
 #include "tests/support/faults.hpp"
 

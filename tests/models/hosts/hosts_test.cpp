@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "io/error.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/support/launches.hpp"

@@ -1,4 +1,4 @@
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "tests/support/scenarios.hpp"
 
 using test::bare;

@@ -1,4 +1,4 @@
-#include "analysis/diagnosis/warnings.hpp"
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "tests/support/scenarios.hpp"
 
 using test::bare;
@@ -94,4 +94,14 @@ TEST_CASE("a distribution varies each gap between arrivals, and a setting from o
   CHECK(wait.value == within(0.06, 20));
   CHECK(wait.low < 13);
   CHECK(wait.high > 27);
+}
+
+TEST_CASE("a user who returns to a running server signs in and is counted, but starts nothing") {
+  const analysis::Result result =
+      test::run(bare, {"users.all.arrival={timetable: {1m: 1m, 3h: 1m}}", "users.all.abandon=100%",
+                       "cluster.kubelet.sandbox_time=10s",
+                       "platform.journey={login: {think: 2s}, start: {starts_server: true}}"});
+  CHECK(result.metrics.value("users.succeeded") == 20);
+  CHECK(result.metrics.value("pod_start.mean") == within(0.02, 10));
+  CHECK(result.metrics.value("time_to_ready.mean") == within(0.02, (12 + 2) / 2.0));
 }

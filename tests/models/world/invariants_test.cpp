@@ -1,5 +1,5 @@
 
-#include "analysis/report/assessed_run.hpp"
+#include "analysis/report/answers.hpp"
 #include "analysis/saved/results.hpp"
 #include "tests/support/properties.hpp"
 
@@ -23,8 +23,8 @@ void holds_invariants() {
   RC_ASSERT(metrics.value("nodes.peak") <= *study.scenario.cluster.quota.nodes);
   for (const analysis::Estimate& estimate : metrics.all)
     RC_ASSERT(std::isfinite(estimate.interval.value_or(analysis::Interval{}).value));
-  RC_ASSERT(!to_terminal(report_assessed(analysis::AssessedRun{result})).empty() &&
-            !to_terminal(summarize_assessed(analysis::AssessedRun{result})).empty());
+  RC_ASSERT(!to_terminal(report_of(analysis::AssessedRun{result})).empty() &&
+            !to_terminal(summary_of(analysis::AssessedRun{result})).empty());
   RC_ASSERT(metrics.value("users.failed") == 0 || result.bottleneck.kind != analysis::Cause::none);
 }
 
@@ -56,7 +56,7 @@ TEST_CASE("a metric or a key that does not exist is an error, and every input be
   CHECK_THROWS_AS(study.parameters.at({"cluster", "poools"}), std::logic_error);
   CHECK_THROWS_AS(analysis::Overlay().set({"cluster", "pools", "main", "minimum"}, 1), std::logic_error);
   for (const models::Parameter& row : analysis::Study::format().rows) {
-    if (row.spec.bears_on != nullptr) CHECK_NOTHROW(study.metric_index(row.spec.bears_on));
+    if (row.spec.rules.bears_on != nullptr) CHECK_NOTHROW(study.metric_index(row.spec.rules.bears_on));
   }
 }
 

@@ -1,3 +1,0 @@
-#include "io/version.hpp"
-
-const char* io::version() { return SPAWNCAST_VERSION; }
