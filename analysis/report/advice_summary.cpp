@@ -14,7 +14,7 @@ const Option* recommended_in(const Advice& advice) {
   return found == advice.options.end() ? nullptr : &*found;
 }
 
-std::string month_of(const Option& option) { return option.monthly ? money(*option.monthly) : "-"; }
+std::string month_of(const Option& option) { return option.monthly ? money(option.monthly) : "-"; }
 
 void add_losses(Document& document, const Advice& advice) {
   Document::Table table{{"", "sessions interrupted", "never back", "slowest back in", "available meanwhile", "uptime"}};

@@ -8,22 +8,22 @@
 namespace analysis {
 
 // What each command prints: the verdict first, then the evidence.
-Document summary_of(const AssessedRun& result);
+Document summary_of(const AssessedRun& run);
 Document summary_of(const SweepResult& result);
 Document summary_of(const CompareResult& result);
 Document summary_of(const LimitResult& result);
 Document summary_of(const AdviceResult& result);
-Document summary_of(const Calibrated& result);
-Document summary_of(const Validation& result);
+Document summary_of(const Calibrated& calibrated);
+Document summary_of(const Validation& validation);
 
 // What --report writes: more of the evidence, with charts.
-Document report_of(const AssessedRun& result);
+Document report_of(const AssessedRun& run);
 Document report_of(const SweepResult& result);
 Document report_of(const CompareResult& result);
 Document report_of(const LimitResult& result);
 Document report_of(const AdviceResult& result);
-Document report_of(const Calibrated& result);
-Document report_of(const Validation& result);
+Document report_of(const Calibrated& calibrated);
+Document report_of(const Validation& validation);
 
 // In base units: a line for each point with every metric, or a line for each metric.
 std::string csv_of(const SweepResult& result);
