@@ -26,6 +26,11 @@ Command::Option& Command::Option::between(double least, double most) {
   return *this;
 }
 
+Command::Option& Command::Option::clears(bool& flag) {
+  parsed->each([&flag](const std::string& /*text*/) { flag = false; });
+  return *this;
+}
+
 Command::Option& Command::Option::ending_in(const std::vector<std::string>& endings) {
   parsed->check([=](const std::string& text) {
     const bool fits = std::ranges::any_of(endings, [&](const std::string& ending) { return text.ends_with(ending); });

@@ -28,6 +28,7 @@ class Command {
     Option& takes_several();  // `--from A B C` as well as `--from A --from B`
     // It cannot change the result, so words() leaves it out and equal results are saved as equal files.
     Option& incidental();
+    Option& clears(bool& flag);  // when it is given
 
     CLI::Option* parsed;
     std::vector<std::string> names;  // with their dashes; a positional argument has its bare name

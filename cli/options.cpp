@@ -40,7 +40,12 @@ void Simulation::add_to(Command& command, bool csv, const std::string& name) {
   run.jobs = sim::available_cores();
   run.progress = progress_on_terminal();
   command.option("--seed", run.seed, "The same seed gives the same result").between(0, INT32_MAX);
-  command.option("--replications", run.replications, "Runs behind each interval").between(1, 10000);
+  run.until_decided = true;
+  command
+      .option("--replications", run.replications,
+              "Runs behind each range; if absent, `run` and `size` add more where a verdict needs them")
+      .between(1, 10000)
+      .clears(run.until_decided);
   command.option("--jobs", run.jobs, "Runs at once; does not change the result").between(1, 512).incidental();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,14 @@ namespace models {
 
 inline constexpr const char* assumed = nullptr;  // a default that has no source
 
+// How far a default, or a preset's value, may be from the truth.
+struct Doubt {
+  double least = 1;  // factors on the value
+  double most = 1;
+  const char* basis = nullptr;    // their source or reasoning
+  const char* measure = nullptr;  // a command or a query that gives the real value
+};
+
 // How a parameter is declared, beside the model that uses it.
 struct Spec {
   struct Rules {
@@ -22,6 +31,7 @@ struct Spec {
     bool fit = false;                // `calibrate` may set it
     std::optional<Unit> unit;        // of a plain double
     const char* bears_on = nullptr;  // the metric that it acts on most directly
+    Doubt doubt;
   };
 
   Spec() = default;
@@ -53,6 +63,25 @@ struct Provenance {
   std::shared_ptr<const FitRange> fit;
 };
 
+// The plausible range of a value, or of a distribution's mean.
+struct Range {
+  double low;
+  double best;  // the value itself
+  double high;
+  std::string basis;
+
+  // Half of the draws lie below the best estimate and half above, each half evenly on a logarithmic scale.
+  double factor_at(double probability) const {
+    return std::pow((probability < 0.5 ? low : high) / best, std::abs(2 * probability - 1));
+  }
+};
+
+// One replication's values: a choice among the draws of calibrated ones, and a factor on each that has a range.
+struct Draw {
+  std::optional<size_t> index;
+  std::map<std::string, double> factors;  // by key
+};
+
 // A row of the parameter table: a declaration and, in a loaded scenario, the value that it took.
 struct Parameter {
   enum class Kind { section, collection, alternatives, value, distribution, flag, text, list, table };
@@ -63,9 +92,11 @@ struct Parameter {
   std::optional<Unit> unit;
   Spec spec;
   bool required = false;
+  bool may_have_range = false;
   std::vector<std::string> choices;
 
-  io::Node value;  // null if unset
+  io::Node value;  // null if unset; without its range
+  std::optional<Range> range;
   Provenance provenance;
   std::string place;
   std::string file;  // that the value names, from the working folder

@@ -32,7 +32,7 @@ void mask_deleted(const io::Node& preset, io::Node& resolved, const Path& parent
 
 }  // namespace
 
-ParameterTable Section::resolve(const Layers& layers, const Declare& declare, std::optional<size_t> draw) {
+ParameterTable Section::resolve(const Layers& layers, const Declare& declare, const Draw* draw) {
   Loader loader{.given = &layers, .layers = layers.expanded(), .draw = draw};
   Section root(loader);
   for (const auto& layer : loader.layers) {

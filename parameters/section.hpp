@@ -39,8 +39,8 @@ class Section {
  public:
   using Declare = std::function<void(Section&)>;
 
-  // Throws io::InputError with every fault. `draw` picks one of the calibrated values' draws.
-  static ParameterTable resolve(const Layers& layers, const Declare& declare, std::optional<size_t> draw = {});
+  // Throws io::InputError with every fault. Without a `draw`, every value is at its best estimate.
+  static ParameterTable resolve(const Layers& layers, const Declare& declare, const Draw* draw = nullptr);
   static ParameterTable describe(const Declare& declare);
 
   // An int, a double or a quantity. Returns whether it now has a valid value.
@@ -140,6 +140,7 @@ class Section {
   bool leaf(const std::string& key, Parameter row, const std::function<void(const io::Node&, double factor)>& parse);
   void open(const std::string& key, Parameter::Kind kind, const char* help, const Declare& declare);
   void named_sections(const char* key, const char* help, const Declare& declare);
+  io::Node take_range(Parameter& row, const Section& at) const;
   void reject_unknown_keys();
   std::shared_ptr<const void> read_once(const char* key, const Spec& spec, std::type_index type,
                                         const std::function<std::shared_ptr<const void>(const std::string&)>& read);

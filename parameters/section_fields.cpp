@@ -16,39 +16,6 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-const std::string& scalar(const io::Node& node) {
-  if (!node.is_scalar()) throw ValueError(fmt::format("needs one value, not a {}", node.is_map() ? "map" : "list"));
-  return node.text;
-}
-
-// Well above any real use, and low enough that no sum overflows.
-double natural_limit(Unit unit) {
-  switch (unit) {
-    case Unit::share:
-      return 1;
-    case Unit::seconds:
-      return sim::days(366).value;
-    case Unit::bytes:
-    case Unit::bandwidth:
-      return 0x1p47;
-    case Unit::cores:
-      return 1e6;
-    default:
-      return 1e8;
-  }
-}
-
-void check_range(double value, const std::string& text, Unit unit, const Spec& spec) {
-  const double most = spec.rules.most > 0 ? spec.rules.most : natural_limit(unit);
-  if (spec.rules.positive && value <= 0) throw ValueError(fmt::format("{} must be more than zero", text));
-  if (value < spec.rules.least)
-    throw ValueError(fmt::format("{} is below the least allowed, {}", text, write_value(spec.rules.least, unit)));
-  if (value > most) {
-    const std::string hint = unit == Unit::share && value <= 100 ? fmt::format("; did you mean {}%?", value) : "";
-    throw ValueError(fmt::format("{} is above the most allowed, {}{}", text, write_value(most, unit), hint));
-  }
-}
-
 // A period or a timeout is one number in a real system, so a distribution says that it is not known. It becomes its
 // mean, with draws that replications take in turn; golden-ratio steps spread any few of them over the whole range.
 io::Node as_uncertain_setting(Parameter& row) {
@@ -101,10 +68,16 @@ bool Section::leaf(const std::string& key, Parameter row, const std::function<vo
   if (valid) {
     const auto& draws = row.provenance.draws;
     try {
+      const io::Node whole = row.may_have_range ? take_range(row, at) : row.value;
       const bool unsure = row.kind == Kind::value && row.unit == Unit::seconds && row.value.is_map();
       const io::Node value = unsure ? as_uncertain_setting(row) : row.value;
-      parse(value, loader_.draw && !draws.empty() ? draws[*loader_.draw % draws.size()] : 1);
-      loader_.resolved.set(row.path, row.value);
+      double factor = 1;
+      if (const Draw* draw = loader_.draw) {
+        if (!draws.empty() && draw->index) factor = draws[*draw->index % draws.size()];
+        if (draw->factors.contains(row.key)) factor = draw->factors.at(row.key);
+      }
+      parse(value, factor);
+      loader_.resolved.set(row.path, whole);
     } catch (const ValueError& error) {
       reject(key, error.what());
       valid = false;
@@ -116,7 +89,7 @@ bool Section::leaf(const std::string& key, Parameter row, const std::function<vo
 
 std::optional<double> Section::number(const char* key, Unit unit, const Spec& spec, bool required) {
   std::optional<double> result;
-  leaf(key, {.kind = Kind::value, .unit = unit, .spec = spec, .required = required},
+  leaf(key, {.kind = Kind::value, .unit = unit, .spec = spec, .required = required, .may_have_range = true},
        [&](const io::Node& node, double factor) {
          const std::string& text = scalar(node);
          if (spec.rules.unlimited && (text == "never" || text == "unlimited")) {
@@ -125,14 +98,13 @@ std::optional<double> Section::number(const char* key, Unit unit, const Spec& sp
          }
          const double value = parse_value(text, unit);
          check_range(value, text, unit, spec);
-         result =
-             std::clamp(value * factor, spec.rules.least, spec.rules.most > 0 ? spec.rules.most : natural_limit(unit));
+         result = std::clamp(value * factor, spec.rules.least, most_of(spec, unit));
        });
   return result;
 }
 
 bool Section::shape(const char* key, sim::Shape& target, Unit unit, const Spec& spec) {
-  return leaf(key, {.kind = Kind::distribution, .unit = unit, .spec = spec, .required = true},
+  return leaf(key, {.kind = Kind::distribution, .unit = unit, .spec = spec, .required = true, .may_have_range = true},
               [&](const io::Node& node, double factor) {
                 const sim::Shape shape = parse_shape(node, unit);
                 check_range(shape.mean(), node.is_scalar() ? node.text : "its mean", unit, spec);

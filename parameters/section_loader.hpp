@@ -9,7 +9,7 @@ struct Section::Loader {
   const Layers* given = nullptr;
   std::vector<std::shared_ptr<const Layer>> layers;
   std::vector<std::vector<std::pair<std::string, Provenance>>> provenance;  // by layer
-  std::optional<size_t> draw;
+  const Draw* draw = nullptr;
   ParameterTable table;
   Layer resolved;
   std::vector<std::string> errors;
@@ -26,5 +26,10 @@ struct Section::Loader {
     return best;
   }
 };
+
+// These throw ValueError.
+const std::string& scalar(const io::Node& node);
+void check_range(double value, const std::string& text, Unit unit, const Spec& spec);
+double most_of(const Spec& spec, Unit unit);
 
 }  // namespace models

@@ -46,6 +46,8 @@ class Moment {
   // The reverse: `Mon 09:00`, for any time since a Monday 00:00 or before it.
   static std::string clock_text(sim::Duration time);
 
+  // Its times of the week, or else its one time into the run.
+  std::vector<sim::Duration> times() const { return repeats() ? in_week_ : std::vector{once_}; }
   bool repeats() const { return !in_week_.empty(); }
   // Its dates in [from, until), in order, for a run that starts at the time of the week `start`.
   std::vector<sim::Time> dates(sim::Duration start, sim::Time from, sim::Time until) const;

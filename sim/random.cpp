@@ -40,4 +40,18 @@ uint32_t Stream::below(uint32_t bound) {
 
 Seed Seed::operator/(uint64_t child) const { return Seed(scramble(scramble(key_) ^ child)); }
 
+double stratified(Seed seed, uint32_t number) {
+  constexpr int bits = 14;
+  // Flips each bit or not, by a coin that depends on the bits above it.
+  const auto scrambled = [](Seed coins, uint32_t value) {
+    uint32_t result = value;
+    for (int bit = 0; bit < bits; ++bit) result ^= (coins / bit / (value >> (bit + 1))).stream().below(2) << bit;
+    return result;
+  };
+  const uint32_t shuffled = scrambled(seed / "order", number);
+  uint32_t reversed = 0;
+  for (int bit = 0; bit < bits; ++bit) reversed |= (shuffled >> bit & 1U) << (bits - 1 - bit);
+  return (scrambled(seed / "place", reversed) + 0.5) / (1U << bits);
+}
+
 }  // namespace sim

@@ -41,4 +41,8 @@ class Seed {
   uint64_t key_ = 0;
 };
 
+// The number'th of a sequence of uniform draws that is stratified: the first 2, 4, 8 and so on fall one in each of as
+// many equal parts. Sequences of different seeds are independent. Burley, "Practical Hash-based Owen Scrambling", 2020.
+double stratified(Seed seed, uint32_t number);
+
 }  // namespace sim

@@ -20,7 +20,7 @@ struct Calibration {
   // so that two tries differ only by their values.
   std::vector<Replication> simulate(const Replay& replay, const models::Layer& top, double users_wanted) const {
     const Study replayed = replay.applied_to(study, top);
-    RunOptions own{options.seed, 0, options.jobs};
+    RunOptions own{.seed = options.seed, .jobs = options.jobs, .draws_ranges = false};
     own.replications =
         static_cast<int>(std::clamp(std::ceil(users_wanted / replayed.scenario.registered_users()), 1.0, 16.0));
     return replicate(replayed, own, own.replications);

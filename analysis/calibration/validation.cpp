@@ -103,7 +103,7 @@ Validation validate(const Study& study, const Recording& recording, const RunOpt
   }
   std::vector<Replication> runs = replicate(replayed, options, options.replications);
   compare_distributions(replay, runs, validation);
-  validation.result = summarize(replayed, options.seed, std::move(runs));
+  validation.result = summarize(replayed, options, std::move(runs));
 
   const std::vector<Metric> observed = replay.observed(replayed);
   for (const Checked& row : checked) {

@@ -11,6 +11,7 @@ using models::Path;
 struct Lift : ScenarioEdit {
   const std::string& subject;
   double factor;
+  std::string text;
   const models::Scenario& scenario = study.scenario;
 
   void raise(const Path& section, std::initializer_list<const char*> keys) { scale(section, keys, factor); }
@@ -62,9 +63,9 @@ void warm_nodes(Lift& lift) {
   }
 }
 
-// Where requests are set aside, a larger node only takes more sessions. A balancer may not share more servers evenly.
+// A balancer may not share more servers evenly.
 void larger_servers(Lift& lift, bool cpu) {
-  for (const size_t pool : lift.scenario.cluster.placer.reserves ? std::vector<size_t>() : lift.users_pools()) {
+  for (size_t pool = 0; pool < lift.scenario.cluster.pools.size(); ++pool) {
     const models::Machine& machine = lift.scenario.cluster.pools[pool].machine;
     lift.set(lift.pool_key(pool, cpu ? "cpu" : "memory"),
              cpu ? write_value(std::min(machine.cpu.value * lift.factor, 4096.0), models::Unit::cores)
@@ -79,9 +80,46 @@ void larger_control_plane(Lift& lift) {
 
 void more_service_replicas(Lift& lift) {
   for (const models::ServiceConfig& service : lift.scenario.platform.services.services) {
-    if (service.name == lift.subject && !service.on_control_plane) lift.scale_replicas(service.set, lift.factor);
+    if (service.name != lift.subject || service.on_control_plane) continue;
+    if (!service.single_process) return lift.scale_replicas(service.set, lift.factor);
+    // Each of several hubs would have that share of the work.
+    lift.text = "its load shared among several hubs";
+    lift.scale(service.set.path, {"request_cpu", "per_server", "per_spawn"}, 1 / lift.factor);
   }
 }
+
+void faster_pulls(Lift& lift) {
+  lift.scale({"cluster", "pulls"}, {"registry", "egress", "connection", "unpack", "disk"}, 10 * lift.factor);
+  lift.scale({"cluster", "nodes"}, {"network"}, 10 * lift.factor);
+  if (!lift.scenario.cluster.placer.reserves) return;
+  for (const size_t pool : lift.users_pools()) {
+    if (!lift.scenario.cluster.pools[pool].warm) lift.set(lift.pool_key(pool, "warm"), "true");
+  }
+}
+
+// Where requests are set aside, sessions are crowded because they use more than they request.
+void more_for_sessions(Lift& lift, bool cpu) {
+  if (!lift.scenario.cluster.placer.reserves) return larger_servers(lift, cpu);
+  lift.text = cpu ? "sessions that use a fraction of the CPU" : "sessions that use a fraction of the memory";
+  for (const models::GroupConfig& group : lift.scenario.groups)
+    lift.scale({"users", group.name, "usage"}, {cpu ? "cpu" : "memory"}, 1 / lift.factor);
+}
+
+void all_replicas_from_the_start(Lift& lift) {
+  const models::ReplicaConfig& set = *lift.workload();
+  if (!set.autoscaler || set.autoscaler->spec.min == set.autoscaler->spec.max) return;
+  lift.set(set.path / "replicas", set.autoscaler->spec.max);
+  lift.set(set.path / "autoscaler" / "min", set.autoscaler->spec.max);
+}
+
+void no_parallelism_limit(Lift& lift) {
+  lift.raise({"pipeline_engine", "controller"}, {"parallelism"});
+  for (const models::PipelineConfig& pipeline : lift.scenario.workloads.pipelines) {
+    if ("pipelines." + pipeline.name == lift.subject) lift.set({"pipelines", pipeline.name, "parallelism"}, 100000);
+  }
+}
+
+void later_cutoff(Lift& lift) { lift.raise({"run"}, {"cutoff"}); }
 
 void no_namespace_quota(Lift& lift) {
   lift.remove({"users", lift.subject, "quota"});
@@ -104,8 +142,8 @@ const CauseRow cause_table[] = {
     {Cause::no_suitable_pool, "no_suitable_pool"},
     {Cause::seats, "seats", "more nodes", more_nodes},
     {Cause::quota, "quota", "no cloud quota", [](Lift& l) { l.remove({"cluster", "quota"}); }},
-    {Cause::node_boot, "node_boot", "every node started beforehand, with the image", warm_nodes},
-    {Cause::image_pull, "image_pull", "every node started beforehand, with the image", warm_nodes},
+    {Cause::node_boot, "node_boot", "every node warm", warm_nodes},
+    {Cause::image_pull, "image_pull", "the image there at once", faster_pulls},
     {Cause::registry_limit, "registry_limit", "no limit on pulls",
      [](Lift& l) { l.remove({"cluster", "pulls", "limit"}); }},
     {Cause::volumes, "volumes", "higher CSI driver limits",
@@ -128,29 +166,33 @@ const CauseRow cause_table[] = {
      [](Lift& l) { l.raise({"platform", "spawner"}, {"start_timeout", "http_timeout"}); }},
     {Cause::shared_home, "shared_home", "faster home storage",
      [](Lift& l) { l.raise({"cluster", "volumes"}, {"shared_throughput"}); }},
-    {Cause::memory, "memory", "servers with more memory", [](Lift& l) { larger_servers(l, false); }},
-    {Cause::cpu, "cpu", "servers with more CPUs", [](Lift& l) { larger_servers(l, true); }},
+    {Cause::memory, "memory", "servers with more memory", [](Lift& l) { more_for_sessions(l, false); }},
+    {Cause::cpu, "cpu", "servers with more CPUs", [](Lift& l) { more_for_sessions(l, true); }},
     {Cause::evictions, "evictions", "notebooks that are never evicted", never_evict},
-    {Cause::cutoff, "cutoff"},
+    {Cause::cutoff, "cutoff", "a later cut-off", later_cutoff},
     {Cause::namespace_quota, "namespace_quota", "no quota on namespaces", no_namespace_quota},
     {Cause::outage, "outage"},
-    {Cause::event, "event"},
+    {Cause::event, "event", "no such event", [](Lift& l) { l.overlay.remove({"events", l.subject}); }},
     {Cause::spending, "spending"},
     {Cause::replicas, "replicas", "more replicas", [](Lift& l) { l.scale_replicas(*l.workload(), l.factor); }},
-    {Cause::scaling_lag, "scaling_lag"},
-    {Cause::scale_down, "scale_down"},
+    {Cause::scaling_lag, "scaling_lag", "all its pods there from the start", all_replicas_from_the_start},
+    {Cause::scale_down, "scale_down", "no scale-down", all_replicas_from_the_start},
     {Cause::no_room, "no_room", "more nodes", more_nodes_for_workload},
     {Cause::request_timeout, "request_timeout", "a longer timeout for its requests",
      [](Lift& l) { l.raise(l.workload()->path / "request", {"timeout"}); }},
-    {Cause::parallelism, "parallelism"},
+    {Cause::parallelism, "parallelism", "no such limit", no_parallelism_limit},
     {Cause::workflow_controller, "workflow_controller", "a faster workflow controller",
      [](Lift& l) { l.raise({"pipeline_engine", "controller"}, {"workers", "qps", "burst"}); }},
     {Cause::step_failures, "step_failures"},
-    {Cause::step_memory, "step_memory"},
-    {Cause::step_cpu, "step_cpu"},
+    {Cause::step_memory, "step_memory", "nodes with more memory", [](Lift& l) { larger_servers(l, false); }},
+    {Cause::step_cpu, "step_cpu", "nodes with more CPUs", [](Lift& l) { larger_servers(l, true); }},
     {Cause::step_evictions, "step_evictions"},
-    {Cause::run_timeout, "run_timeout"}};
-static_assert(std::size(cause_table) == static_cast<size_t>(Cause::run_timeout) + 1);
+    {Cause::run_timeout, "run_timeout", "a longer timeout",
+     [](Lift& l) { l.raise({"pipelines", l.subject.substr(l.subject.find('.') + 1)}, {"timeout"}); }},
+    {Cause::max_age, "max_age", "no limit on a server's age",
+     [](Lift& l) { l.raise({"platform", "culler"}, {"max_age"}); }},
+    {Cause::patience, "patience"}};
+static_assert(std::size(cause_table) == static_cast<size_t>(Cause::patience) + 1);
 
 const CauseRow& row_of(Cause cause) { return *std::ranges::find(cause_table, cause, &CauseRow::cause); }
 
@@ -165,9 +207,9 @@ Cause cause_named(const std::string& name) {
 }
 
 Relief relieve(const Study& study, const Bottleneck& cause, double factor) {
-  Lift lift{ScenarioEdit(study), cause.subject, factor};
+  Lift lift{ScenarioEdit(study), cause.subject, factor, row_of(cause.kind).relief};
   row_of(cause.kind).lift(lift);
-  return {lift.overlay, lift.overlay.changes.empty() ? "" : row_of(cause.kind).relief};
+  return {lift.overlay, lift.overlay.changes.empty() ? "" : lift.text};
 }
 
 }  // namespace analysis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/diagnosis/cause.hpp"
 #include "analysis/study/estimate.hpp"
 
 namespace analysis {
@@ -11,19 +12,38 @@ struct Bottleneck {
   std::string sentence;
 };
 
-Bottleneck find_bottleneck(const models::Scenario& scenario, const Estimates& metrics);
+// Runs of a study, and the means to run them again with something changed.
+struct Experiment {
+  const Study& study;
+  const std::vector<Replication>& runs;
+  int seed = 0;
+  int first = 0;  // the number of the first run
+  std::function<std::vector<Replication>(const std::vector<Job>&)> simulate;
+};
 
-// Sessions that started, and then suffered from what they and their neighbours use. Each is a clause with no full stop.
-std::string killed_for_memory(const models::Scenario& scenario, const Estimates& metrics);
-std::string slowed_by_neighbours(const Estimates& metrics);
+// What befell users or work, whether or not an objective names it.
+struct Harm {
+  std::string metric;
+  std::string what;  // `sessions killed for memory`
+  double mean = 0;   // over the runs in which it happened
+  int runs = 0;
+  std::string cause;  // a sentence, if one was found
+};
+std::vector<Harm> find_harms(const Study& study, const std::vector<Replication>& runs);
 
-// The namespace quota that kept users out or waiting, if it is what harmed most of them.
-std::optional<Bottleneck> find_quota_bottleneck(const models::Scenario& scenario, const Estimates& metrics);
+// Lifts each suspect on the same users, and names the one that takes away most of the trouble: the first missed
+// objective, or else the first harm, or else slowness. Each of the `harms` gets its own cause.
+Bottleneck find_bottleneck(const Experiment& experiment, std::vector<Harm>& harms);
+// The same for one objective. If `hasty`, the first suspect whose lifting meets it is taken.
+Bottleneck find_cause_of_miss(const Experiment& experiment, size_t objective, bool hasty);
+
+// What the runs show any sign of, roots before their consequences. They have no sentences yet.
+std::vector<Bottleneck> suspects_in(const models::Scenario& scenario, const Estimates& metrics);
+// What happened, with no full stop.
+std::string describe(const Bottleneck& cause, const models::Scenario& scenario, const Estimates& metrics);
+
 // Groups that cannot start all their sessions, and sizes beyond those that the platform's vendor has verified.
 std::vector<std::string> platform_warnings(const models::Scenario& scenario);
-
-// What harmed Deployments, batch pools and pipelines: the kind of the first that suffered, and a sentence for each.
-Bottleneck find_workload_bottleneck(const models::Scenario& scenario, const Estimates& metrics);
 
 // As results give it, such as node_boot.
 const char* name_of(Cause cause);
@@ -45,9 +65,6 @@ struct EventOutcome {
   std::vector<Verdict> objectives;
 };
 std::vector<EventOutcome> judge_events(const Study& study, const std::vector<Replication>& runs);
-
-// Where events harmed users, they are named in place of what the queues suggest, or after it.
-Bottleneck blame_events(const models::Scenario& scenario, const Estimates& metrics, Bottleneck otherwise);
 
 // A sum that a planner would do on the back of an envelope, from the scenario alone.
 struct EnvelopeSum {
@@ -75,6 +92,11 @@ struct Margin {
 };
 
 std::vector<Margin> find_margins(const models::Scenario& scenario, const Estimates& metrics);
+
+// The input with a range that, moved alone, turns an objective from met to missed. Nothing if all runs agree, or if
+// none of the likeliest does.
+std::optional<Decider> find_decider(const Study& study, size_t objective, const std::vector<Replication>& runs,
+                                    RunOptions options);
 
 // Things that are valid but probably not meant.
 std::vector<std::string> warnings_of(const Study& study);

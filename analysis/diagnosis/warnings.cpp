@@ -38,7 +38,7 @@ void warn_of_jobs(const models::Scenario& scenario, std::vector<std::string>& wa
 std::vector<std::string> warnings_of(const Study& study) {
   const models::Scenario& scenario = study.scenario;
   const models::Capacity capacity(scenario);
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = load_left_out(scenario);
   if (!scenario.cluster.placer.reserves) warn_of_servers(scenario, warnings);
   if (scenario.hosts.manager == models::HostsConfig::Manager::slurm) warn_of_jobs(scenario, warnings);
   std::ranges::move(platform_warnings(scenario), std::back_inserter(warnings));

@@ -48,7 +48,7 @@ class Loads {
     }
     return trial.study.objectives.front();
   }
-  Bottleneck cause(int load) { return at(load).blame(missed(load)); }
+  Bottleneck cause(int load) { return runner_.blame(at(load), missed(load)); }
 
   Load describe(int load) {
     const Trial& trial = at(load);
@@ -133,24 +133,10 @@ class Climber {
     return std::ranges::none_of(lifts_, same) && !relieve(study, cause, 2).text.empty();
   }
 
-  // Just past a ceiling, few users suffer and a harmless wait can look larger. So the cause is also read under
-  // more load, and the one taken is the first whose lifting lets the failing head count pass.
-  Bottleneck cause_of(Loads& loads, int fails) {
-    std::vector<Bottleneck> suspects;
-    for (const double overload : {1.0, 1.25}) {
-      const auto users = static_cast<int>(std::min(std::ceil(fails * overload), 1e6));
-      if (users > fails && loads.passes(users)) break;
-      Bottleneck cause = loads.cause(users);
-      if (cause.kind == Cause::none) cause.sentence = "Starts take too long even with no queue. " + cause.sentence;
-      cause.sentence = fmt::format("At {}: {}", loads.describe(users).count_text(users), cause.sentence);
-      if (!suspects.empty() && suspects.front().kind == cause.kind) return suspects.front();
-      suspects.push_back(cause);
-      if (!can_lift(loads.at(fails).study, cause)) continue;
-      std::vector<Lifted> more = lifts_;
-      more.push_back({cause, fails});
-      if (with(more).passes(fails)) return cause;
-    }
-    return fails == 1 ? suspects.front() : suspects.back();
+  static Bottleneck cause_of(Loads& loads, int fails) {
+    Bottleneck cause = loads.cause(fails);
+    cause.sentence = fmt::format("At {}: {}", loads.describe(fails).count_text(fails), cause.sentence);
+    return cause;
   }
 
   const Study& study_;
@@ -224,6 +210,8 @@ LimitResult find_limit(const Study& study, const RunOptions& options, int most_u
                                               : result.ceilings.found.front().load;
   result.given = Loads([&](int) { return study; }, runner).describe(users);
   find_fastest(study, runner, result);
+  result.run_outs = find_run_outs(study, climber.first(), most_users, runner);
+  result.searched_up_to = most_users;
   result.simulations = runner.simulations();
   return result;
 }

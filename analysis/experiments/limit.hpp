@@ -6,6 +6,7 @@
 namespace analysis {
 
 class Runner;
+struct Trial;
 
 // What stops the head count from growing, once the ceilings before it are lifted.
 struct Ceiling {
@@ -30,6 +31,17 @@ struct CeilingSearch {
 // Starts from the study's own head count.
 Ceilings find_ceilings(const Study& study, const CeilingSearch& search, Runner& runner);
 
+// The head count at which a resource runs out, in the most pressed, the middle and the least pressed of the runs.
+// 0 if it lasts as far as the search went.
+struct RunOut {
+  std::string resource;
+  int low = 0;
+  int middle = 0;
+  int high = 0;
+};
+// `known` has the runs at the limit, which are ranked.
+std::vector<RunOut> find_run_outs(const Study& study, const Trial& known, int most_users, Runner& runner);
+
 struct FastestArrival {
   Load load;             // the scenario's head count in the shortest window that passes
   bool at_once = false;  // they may all come within a second
@@ -44,6 +56,8 @@ struct LimitResult {
   std::string no_fastest_because;
   Result result;  // at `most`, or with one user if none passes
   int simulations = 0;
+  std::vector<RunOut> run_outs;  // the control plane first
+  int searched_up_to = 0;
 };
 // `most_users` of 0 looks as far as ten times the scenario's head count, and at least 5,000.
 LimitResult find_limit(const Study& study, const RunOptions& options, int most_users = 0);

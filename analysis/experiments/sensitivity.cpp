@@ -76,7 +76,16 @@ class Prober {
     if (!value) return std::nullopt;
     Overlay overlay;
     overlay.set(row.path, *value);
-    // With the draws of a calibrated value, so that the pairs still differ in nothing else.
+    if (const auto& range = row.range) {
+      io::Node ends = io::Node::list();
+      for (const double end : {range->low, range->high})
+        ends.children.push_back(io::Node::scalar(write_value(end * factor, *row.unit)));
+      io::Node ranged = io::Node::map();
+      ranged.set("value", *value);
+      ranged.set("range", ends);
+      overlay.set(row.path, ranged);
+    }
+    // With its range, or the draws of a calibrated value, so that the pairs still differ in nothing else.
     io::Node draws = io::Node::list();
     for (const double draw : row.provenance.draws) draws.children.push_back(io::Node::scalar(std::to_string(draw)));
     overlay.set({"provenance", row.key, "origin"}, "assumed");

@@ -95,10 +95,11 @@ Sample sample_of(const Trial& trial, const std::string& metric) {
   return sample;
 }
 
-SweepPoint point_of(size_t index, const Trial& trial, const models::Names& shown) {
+SweepPoint point_of(size_t index, const Trial& trial, const models::Names& shown, Runner& runner) {
   SweepRow row{.metrics = estimate(trial.study, trial.runs), .objectives = judge(trial.study, trial.runs)};
   row.load = load_of(trial.study.scenario, row.metrics);
-  row.bottleneck = find_bottleneck(trial.study.scenario, row.metrics);
+  row.harms = find_harms(trial.study, trial.runs);
+  row.bottleneck = find_bottleneck(runner.experiment_on(trial), row.harms);
   row.extrapolations = find_extrapolations(trial.study, row.metrics);
   SweepPoint point{index, std::move(row)};
   for (const std::string& name : shown) point.samples.push_back(sample_of(trial, name));
@@ -185,22 +186,26 @@ void Sweep::run(const std::vector<size_t>& indices, const std::function<void(Swe
       trials.push_back({study_at(study_, outline_.axes, indices[i]), options_.seed});
       requests.push_back({&trials.back(), options_.replications});
     }
-    runner.extend(requests, [&](size_t i) { finished(point_of(indices[from + i], trials[i], outline_.shown)); });
+    runner.extend(requests);
+    for (size_t i = 0; i < trials.size(); ++i) finished(point_of(indices[from + i], trials[i], outline_.shown, runner));
   }
 }
 
 SweepResult assemble(SweepResult outline, std::vector<SweepPoint> points) {
   std::ranges::sort(points, {}, &SweepPoint::index);
   models::Names others;
+  std::map<int, const SweepPoint*> first_with;  // by head count
   for (SweepPoint& point : points) {
+    const SweepPoint& first = *first_with.emplace(point.row.load.users, &point).first->second;
     const bool comparable = point.build == points.front().build;
     if (!comparable) others.push_back(std::to_string(point.index + 1));
     SweepRow& row = outline.rows.emplace_back(std::move(point.row));
     row.values = values_at(outline.axes, point.index);
     for (size_t i = 0; i < outline.shown.size(); ++i) {
       const std::string& name = outline.shown[i];
-      row.differences.push_back(difference({name, row.metrics.or_unknown(name).unit}, points.front().samples[i],
-                                           comparable ? point.samples[i] : Sample(), true));
+      row.differences.push_back(difference({name, row.metrics.or_unknown(name).unit}, first.samples[i],
+                                           comparable && first.build == point.build ? point.samples[i] : Sample(),
+                                           true));
     }
   }
   if (!others.empty()) {

@@ -23,6 +23,7 @@ struct SweepRow {
   Estimates metrics;
   std::vector<Verdict> objectives;
   Bottleneck bottleneck;
+  std::vector<Harm> harms;
   std::vector<Difference> differences;  // from the first row, for the shown metrics
   std::vector<Extrapolation> extrapolations;
 

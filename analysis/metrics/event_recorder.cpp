@@ -1,6 +1,7 @@
 #include "analysis/metrics/event_recorder.hpp"
 
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -22,8 +23,7 @@ void add_availability(MetricList& list, const std::string& name, double usable, 
   list.add(name, share,
            "The part of the session time that users wanted in which they had a server. A user who never got in, or "
            "never got back, lacks it for the rest of the session.",
-           MetricList::when(usable + unusable > 0, usable / (usable + unusable)), "nobody wanted a session")
-      .ceiling = 1;
+           MetricList::when(usable + unusable > 0, usable / (usable + unusable)), "nobody wanted a session");
 }
 
 void add_recovery(MetricList& list, const std::string& prefix, const std::vector<Absence>& interruptions) {
@@ -34,7 +34,7 @@ void add_recovery(MetricList& list, const std::string& prefix, const std::vector
   list.add(prefix + "users.manual_restarts", count, "Interruptions that waited for someone to restart the server.",
            static_cast<double>(std::ranges::count(interruptions, true, &Absence::manual)));
   list.add_times(prefix + "time_to_recover", "From an interruption until the server is usable again.", times,
-                 "no interrupted session came back");
+                 "no interrupted session came back", prefix + "users.not_recovered");
   // With nothing to recover from, an objective on the time is met.
   for (auto metric = list.metrics.rbegin(); times.empty() && metric->name.starts_with(prefix + "time_to_recover");
        ++metric)
@@ -100,9 +100,12 @@ class EventMeasurer {
     list_.add(prefix_ + "users.succeeded", count, "Of the users who were trying to get in during it, those who did.",
               static_cast<double>(times.size()) - failed);
     list_.add(prefix_ + "users.failed", count, "And those who did not.", failed);
-    list_.add_times(prefix_ + "time_to_ready", "Of those users.", std::move(times), "nobody got in during it");
-    list_.add(prefix_ + "users.interrupted", count, "Interruptions of sessions in use while it went on.",
-              static_cast<double>(interruptions_.size()));
+    list_.add_times(prefix_ + "time_to_ready", "Of those users.", std::move(times), "nobody got in during it",
+                    prefix_ + "users.failed");
+    std::set<uint64_t> sessions;
+    for (const Absence& absence : interruptions_) sessions.insert(absence.session);
+    list_.add(prefix_ + "users.interrupted", count, "Sessions in use that were interrupted while it went on.",
+              static_cast<double>(sessions.size()));
     add_recovery(list_, prefix_, interruptions_);
   }
 
@@ -125,8 +128,7 @@ class EventMeasurer {
       }
     }
     add_availability(list_, prefix_ + "availability", sum.usable, sum.unusable);
-    list_.add(prefix_ + "nodes.peak", count, "Most worker nodes at once during it.", sum.nodes).blames =
-        Cause::spending;
+    list_.add(prefix_ + "nodes.peak", count, "Most worker nodes at once during it.", sum.nodes).spending = true;
     const models::ControlPlaneConfig& control_plane = run_.scenario.cluster.control_plane;
     if (control_plane.count == 0) return;
     const double node_cores = control_plane.machine.cpu.value;
@@ -137,8 +139,7 @@ class EventMeasurer {
     add("control_plane.busy_cores.mean", cores, "Summed over nodes, during it.", sum.busy_seconds / length);
     add("control_plane.busy_cores.peak", cores, "Its busiest 30 s.", sum.recent_busy);
     add("control_plane.idle_cores.min", cores, "The worst node's worst 30 s.",
-        std::max(node_cores - sum.recent_hottest, 0.0))
-        .ceiling = node_cores;
+        std::max(node_cores - sum.recent_hottest, 0.0));
     add("api.requests", count, "Total during it.", std::round(sum.requests));
   }
 

@@ -9,16 +9,16 @@ namespace analysis {
 
 Metric& MetricList::add(std::string name, models::Unit unit, std::string help, Value value,
                         std::string unknown_because) {
-  return metrics.emplace_back(
-      Metric{std::move(name), unit, std::move(help), std::move(unknown_because), INFINITY, value, value});
+  return metrics.emplace_back(Metric{std::move(name), unit, std::move(help), std::move(unknown_because), value, value});
 }
 
 void MetricList::add_times(const std::string& name, const char* help, std::vector<double> times,
-                           const char* unknown_because) {
+                           const char* unknown_because, const std::string& failures) {
   std::ranges::sort(times);
   const std::span<const double> succeeded(times.begin(), std::ranges::lower_bound(times, INFINITY));
   const auto statistic = [&](const std::string& suffix, const auto& compute) {
     Metric& metric = add(name + '.' + suffix, models::Unit::seconds, help, std::nullopt, unknown_because);
+    metric.failures = failures;
     if (!succeeded.empty()) metric.value = compute(succeeded);
     if (!times.empty()) metric.judged = compute(times);
   };

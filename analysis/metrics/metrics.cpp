@@ -25,6 +25,7 @@ class Measurer : MetricList {
   std::vector<Metric> all() && {
     times();
     users();
+    groups();
     waits();
     control_plane();
     platform();
@@ -37,39 +38,26 @@ class Measurer : MetricList {
   }
 
  private:
-  // The metric that was added last.
-  void blames(Cause cause) { metrics.back().blames = cause; }
+  void harms(const char* name, const char* words, const char* in_cohort = "") {
+    (*this)[name].harm = words;
+    (*this)[name].in_cohort = in_cohort;
+  }
   double visits() const { return static_cast<double>(run_.visits.size()); }
   double visits_where(const std::function<bool(const Visit&)>& test) const {
     return static_cast<double>(std::ranges::count_if(run_.visits, test));
   }
 
-  void summarize(const char* name, const char* what, sim::Duration (*time_of)(const Visit&), bool only_starts = true) {
-    std::vector<double> times;
-    times.reserve(run_.visits.size());
-    for (const Visit& visit : run_.visits) {
-      if (!only_starts || !visit.found_running)
-        times.push_back(visit.outcome == Failure::none ? time_of(visit).value : INFINITY);
-    }
-    add_times(name, what, std::move(times), "no user got in");
-  }
-
   void times() {
-    summarize(
-        "time_to_ready", "From a user's first click to a usable notebook.",
-        [](const Visit& v) { return v.ended - v.arrived; }, false);
-    summarize("spawn_wait", "From pressing start until the page has shown the server ready and moved on.",
-              [](const Visit& v) { return v.spawn_wait; });
-    summarize("pod_start", "From pod created to Ready.", [](const Visit& v) { return v.pod_start; });
+    std::vector<const Visit*> all(run_.visits.size());
+    std::ranges::transform(run_.visits, all.begin(), [](const Visit& visit) { return &visit; });
+    add_waits(*this, all, "users.failed");
+    (*this)["time_to_ready.p90"].symptom = true;
     add("run.length", seconds, "Simulated time.", run_.last.time.value);
   }
 
   void users() {
-    const bool come_once = std::ranges::none_of(scenario_.groups, [](const auto& group) {
-      return group.arrival.repeats() || group.arrival.visits_each(sim::days(366)) > 1;
-    });
     const auto people = [&](std::string name, const char* help, double value) {
-      add(std::move(name), count, help, value).ceiling = come_once ? scenario_.most_servers() : INFINITY;
+      add(std::move(name), count, help, value);
     };
     people("users.succeeded", "Users who got in. Each visit, and each of several sessions, counts.",
            visits_where([](const Visit& v) { return v.outcome == Failure::none; }));
@@ -84,9 +72,9 @@ class Measurer : MetricList {
     people("users.over_quota", "Users with a start that a namespace's quota refused or held back.",
            visits_where([](const Visit& v) { return v.over_quota > 0; }));
     people("users.peak_concurrent", "Most notebooks running at once.", run_.running.peak);
-    metrics.back().ceiling = scenario_.most_servers();
     people("users.culled", "Servers stopped by the culler.", run_.mishaps[static_cast<size_t>(models::Mishap::culled)]);
-    people("users.interrupted", "Sessions whose pod was evicted, lost or stopped for maintenance.",
+    people("users.interrupted",
+           "Sessions whose pod was evicted, lost, stopped for maintenance or cut off at an age limit.",
            run_.mishaps[static_cast<size_t>(models::Mishap::interrupted)]);
     std::vector<double> arrivals;
     for (const Visit& visit : run_.visits) {
@@ -98,14 +86,26 @@ class Measurer : MetricList {
       most = std::max(most, std::lower_bound(first, arrivals.end(), *first + 60) - first);
     }
     people("users.peak_arrivals_per_minute", "Most arrivals in any 60 s.", static_cast<double>(most));
-    for (size_t group = 0; scenario_.groups.size() > 1 && group < scenario_.groups.size(); ++group) {
-      people(fmt::format("groups.{}.failed", scenario_.groups[group].name),
-             "users.failed for one group, when there are several.",
-             visits_where([&](const Visit& v) { return v.group == group && v.outcome != Failure::none; }));
-      if (scenario_.groups[group].quota.empty()) continue;
-      people(fmt::format("groups.{}.over_quota", scenario_.groups[group].name),
-             "And users.over_quota, if it has a quota.",
-             visits_where([&](const Visit& v) { return v.group == group && v.over_quota > 0; }));
+    harms("users.failed", "user{} never got in", "failed");
+    harms("users.interrupted", "session{} cut off while running", "interrupted");
+  }
+
+  void groups() {
+    std::vector<Cohort> cohorts = cohorts_of(scenario_);
+    cohorts.resize(scenario_.groups.size());
+    for (size_t group = 0; MetricList & own : measure(run_, cohorts)) {
+      const std::string prefix = fmt::format("groups.{}.", cohorts[group].name);
+      for (Metric& metric : own.metrics) {
+        metric.name.insert(0, prefix);
+        if (!metric.failures.empty()) metric.failures.insert(0, prefix);
+        metric.group = group;
+        metrics.push_back(std::move(metric));
+      }
+      if (!scenario_.groups[group].quota.empty()) {
+        add(prefix + "over_quota", count, "users.over_quota for one group, if it has a quota.",
+            visits_where([&](const Visit& v) { return v.group == group && v.over_quota > 0; }));
+      }
+      ++group;
     }
   }
 
@@ -128,8 +128,7 @@ class Measurer : MetricList {
     const double node_cores = config.machine.cpu.value;
     const double length = run_.last.time.value;
     const auto cpu = [&](std::string name, const char* help, double value, double ceiling) {
-      add(std::move(name), cores, help, std::clamp(value, 0.0, ceiling)).ceiling = ceiling;
-      blames(Cause::control_plane);
+      add(std::move(name), cores, help, std::clamp(value, 0.0, ceiling));
     };
     cpu("control_plane.busy_cores.mean", "Summed over nodes.", length > 0 ? run_.busy.total() / length : 0,
         node_cores * config.count);
@@ -147,10 +146,8 @@ class Measurer : MetricList {
       add(prefix + ".ran_out_at", seconds,
           "When under 3% of its CPU was first idle for 30 s, in the runs where that happened.",
           when(node.ran_out.has_value(), node.ran_out.value_or(sim::Time{}).value), "it never ran out");
-      blames(Cause::control_plane);
     }
     add("control_plane.cpu_seconds", seconds, "Total over the run.", run_.busy.total());
-    blames(Cause::control_plane);
     add("api.requests", count, "Total over the run, without watches.", std::round(run_.requests.total()));
     add("api.requests_per_second.peak", number, "The busiest 30 s.", run_.requests.peak());
     add("api.rejected", count, "Requests refused with 429.", run_.last.api.rejected);
@@ -168,14 +165,12 @@ class Measurer : MetricList {
     add("platform.pods_in_namespace.peak", count, "Most users' pods in one namespace.",
         when(run_.last.most_pods_in_namespace > 0, run_.last.most_pods_in_namespace),
         "no pod was counted against a quota");
-    add("platform.restarts", count, "Times that the spawner gave up and restarted.", run_.spawner_restarts);
+    add("platform.restarts", count, "Times that the spawner gave up and restarted.", run_.spawner_restarts).harm =
+        "restart{} of the spawner, after too many failed starts";
     for (size_t i = 0; i < run_.services.size(); ++i) {
       const models::ServiceConfig& service = scenario_.platform.services.services[i];
       add(fmt::format("services.{}.cores.peak", service.name), cores, "Mean over replicas; the busiest 30 s.",
-          run_.services[i].cpu.peak() / service.set.replicas)
-          .ceiling = service.on_control_plane ? INFINITY : service.capacity().value;
-      blames(Cause::service);
-      metrics.back().subject = service.name;
+          run_.services[i].cpu.peak() / service.set.replicas);
     }
     const models::Names names = controller_names(scenario_);
     for (size_t i = 0; i < names.size(); ++i) {
@@ -198,14 +193,13 @@ class Measurer : MetricList {
           when(seats || !capacity.holds_users(i), seats ? static_cast<double>(seats->count) : 0),
           "plain servers set no room aside");
       add(fmt::format("pools.{}.nodes.peak", pool.name), count, "Most nodes at once, booting ones included.",
-          run_.pools[i].nodes.peak)
-          .ceiling = pool.most + pool.surge;
-      blames(Cause::spending);
+          run_.pools[i].nodes.peak);
+      metrics.back().spending = true;
       add(fmt::format("pools.{}.node_hours", pool.name), number, "Hours paid for.", run_.node_hours(i));
-      blames(Cause::spending);
+      metrics.back().spending = true;
     }
     add("nodes.peak", count, "Most worker nodes at once.", run_.nodes.peak);
-    blames(Cause::spending);
+    metrics.back().spending = true;
     add("nodes.boot_time", seconds, "Mean over the nodes that were added.",
         run_.boots.empty() ? Value() : mean_of(run_.boots), "no node was added");
     add("pods.unschedulable.peak", count, "Most notebooks without a node at once.", run_.unschedulable.peak);
@@ -213,7 +207,7 @@ class Measurer : MetricList {
     for (size_t i = 0; i < models::node_use_names.size(); ++i) {
       add(fmt::format("node_hours.{}", models::node_use_names[i]), number, "Node-hours by what they were spent on.",
           run_.node_use_hours[i]);
-      blames(Cause::spending);
+      metrics.back().spending = true;
     }
   }
 
@@ -222,16 +216,19 @@ class Measurer : MetricList {
     const bool worked = run_.working_time > 0;
     add("usage.slowdown.mean", number, "How many times longer work takes because of neighbours.",
         when(worked, run_.slowed_time / run_.working_time), no_cpu);
-    blames(Cause::cpu);
+    metrics.back().crowding = true;
     add("usage.slowdown.max", number, "The worst that any notebook saw.", when(worked, run_.worst_slowdown), no_cpu);
-    blames(Cause::cpu);
+    metrics.back().crowding = true;
     const bool memory =
         std::ranges::any_of(scenario_.groups, [](const auto& group) { return group.usage.uses_memory(); });
     add("usage.out_of_memory", count, "Sessions with a kernel killed for memory.",
         when(memory, run_.mishaps[static_cast<size_t>(models::Mishap::out_of_memory)]), "no group gives usage.memory");
-    blames(Cause::memory);
+    metrics.back().crowding = true;
     add("usage.home_write.max", seconds, "The longest that a user's home_write took.",
-        run_.home_writes.empty() ? Value() : std::ranges::max(run_.home_writes), "no write to a shared home finished");
+        run_.home_writes.empty() ? Value() : std::ranges::max(run_.home_writes), "no write to a shared home finished")
+        .symptom = true;
+    (*this)["usage.slowdown.mean"].symptom = true;
+    harms("usage.out_of_memory", "session{} killed for memory", "out_of_memory");
   }
 
   void cost() {
@@ -259,7 +256,7 @@ class Measurer : MetricList {
     const int users = scenario_.registered_users();
     add("cost.per_user", dollars, "cost.total for each registered user.",
         when(unpriced.empty() && users > 0, total / users), users > 0 ? reason() : "there are no users");
-    for (size_t i = first; i < metrics.size(); ++i) metrics[i].blames = Cause::spending;
+    for (size_t i = first; i < metrics.size(); ++i) metrics[i].spending = true;
   }
 
   const Recorder& run_;

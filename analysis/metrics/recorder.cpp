@@ -19,6 +19,28 @@ Recorder::Recorder(const models::Scenario& of)
       controllers(of.platform.controllers.size() + 1) {
   visits.reserve(of.registered_users());
   events.occasions.resize(of.events.size());
+  tallies.resize(of.groups.size());
+}
+
+Recorder::Tally& Recorder::tally_of(models::Party party) {
+  std::vector<Tally>& own = tallies[party.group];
+  if (std::ssize(own) < party.meeting + 2) own.resize(party.meeting + 2);
+  return own[party.meeting + 1];
+}
+
+void Recorder::on(models::Mishap mishap, models::Party party) {
+  ++mishaps[static_cast<size_t>(mishap)];
+  ++tally_of(party).mishaps[static_cast<size_t>(mishap)];
+}
+
+void Recorder::on(const models::NodeHeld& held) {
+  double share = held.share;
+  if (!scenario.cluster.placer.reserves) {
+    const models::UsageConfig& usage = scenario.groups[held.party.group].usage;
+    share = models::Resources::of(usage.mean_cpu(), usage.memory.mean())
+                .largest_share_of(scenario.cluster.pools[held.pool].room());
+  }
+  tally_of(held.party).node_hours += share * (held.time / sim::hours(1));
 }
 
 void Recorder::on(models::PoolResized change) {

@@ -29,12 +29,19 @@ class Recorder final : public models::Observer {
     sim::Duration throttled;
   };
 
+  // What befell the sessions of one group or class.
+  struct Tally {
+    std::array<int, 4> mishaps{};
+    double node_hours = 0;
+  };
+
   explicit Recorder(const models::Scenario& of);
 
   models::WorkloadObserver& workloads() override { return others; }
   void on(const models::Visit& visit) override { visits.push_back(visit); }
   void on(models::ServersRunning servers) override { running.add({}, servers.count); }
-  void on(models::Mishap mishap) override { ++mishaps[static_cast<size_t>(mishap)]; }
+  void on(models::Mishap mishap, models::Party party) override;
+  void on(const models::NodeHeld& held) override;
   void on(const models::Absence& absence) override {
     (absence.cause == models::Absence::Cause::interrupted ? interruptions : resumes).push_back(absence);
   }
@@ -68,6 +75,7 @@ class Recorder final : public models::Observer {
   std::vector<Pool> pools;
   std::vector<Controller> controllers;
   std::array<int, 4> mishaps{};
+  std::vector<std::vector<Tally>> tallies;  // by group, and then by meeting from -1 on
   int spawner_restarts = 0;
   std::vector<double> home_writes;
   std::vector<double> boots;
@@ -78,6 +86,8 @@ class Recorder final : public models::Observer {
 
  private:
   void write_row(const models::Sample& sample);
+
+  Tally& tally_of(models::Party party);
 
   TimelineWriter writer_;
 };

@@ -57,25 +57,24 @@ double student_quantile(double degrees_of_freedom, double probability) {
   return boost::math::quantile(boost::math::students_t(degrees_of_freedom), probability);
 }
 
-Interval predict_next(std::span<const double> values, double probability) {
-  const double mean = mean_of(values);
-  const auto count = static_cast<double>(values.size());
-  if (std::isinf(mean)) return {mean, std::ranges::min(values), mean};
-  const double deviation = deviation_of(values);
-  if (deviation == 0) return {mean, mean, mean};
-  const double reach = student_quantile(count - 1, (1 + probability) / 2) * deviation * std::sqrt(1 + 1 / count);
-  return {mean, mean - reach, mean + reach};
+Interval predict_next(std::span<const double> values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  const size_t outside = std::max<size_t>((sorted.size() + 1) / 20, 1) - 1;
+  return {mean_of(values), sorted[outside], sorted[sorted.size() - 1 - outside]};
 }
 
-std::vector<Peak> find_peaks(std::span<const double> sorted, double run_size) {
+std::vector<Peak> find_peaks(std::span<const double> times, double run_size) {
   constexpr double deepest_shoulder = 0.6;  // a valley above this part of the lower peak does not divide the two
   constexpr double least_share = 0.03;
-  if (sorted.empty()) return {};
+  if (times.empty()) return {};
+  // On logarithms, so that a narrow peak of quick starts is not smoothed away beside a wide one of slow starts.
+  std::vector<double> sorted(times.size());
+  std::ranges::transform(times, sorted.begin(), [](double time) { return std::log1p(time); });
   // Silverman's rule, but never so fine that the jitter within one poll's answers shows as peaks.
   const double spread = std::min(deviation_of(sorted), (percentile(sorted, 0.75) - percentile(sorted, 0.25)) / 1.34);
   const double range = sorted.back() - sorted.front();
-  const double bandwidth = std::max(
-      {0.9 * spread * std::pow(std::max(run_size, 1.0), -0.2), percentile(sorted, 0.5) / 100, range / 400, 1e-6});
+  const double bandwidth = std::max({0.9 * spread * std::pow(std::max(run_size, 1.0), -0.2), 0.01, range / 400});
   const double start = sorted.front() - 3 * bandwidth;
   const double step = (range + 6 * bandwidth) / (grid_size - 1);
   const std::vector<double> density = density_on_grid(sorted, start, step, bandwidth);
@@ -100,8 +99,9 @@ std::vector<Peak> find_peaks(std::span<const double> sorted, double run_size) {
   std::vector<Peak> peaks;
   for (size_t i = 0; i < tops.size(); ++i) {
     const double share = share_below(valleys[i + 1]) - share_below(valleys[i]);
-    const double at = std::clamp(start + step * static_cast<double>(tops[i]), sorted.front(), sorted.back());
-    if (share >= least_share) peaks.push_back({at, share});
+    const auto time_at = [&](size_t cell) { return std::expm1(start + step * static_cast<double>(cell)); };
+    if (share >= least_share)
+      peaks.push_back({std::clamp(time_at(tops[i]), times.front(), times.back()), share, time_at(valleys[i + 1])});
   }
   return peaks;
 }

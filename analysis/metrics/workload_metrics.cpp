@@ -13,8 +13,7 @@ Value seconds_of(std::optional<sim::Time> time) { return time ? Value(time->valu
 void measure_set(const WorkloadRecorder::Set& set, MetricList& list) {
   const std::string& key = set.config->key;
 
-  list.add(key + ".replicas.peak", count, "Most pods wanted at once.", set.wanted.peak).ceiling =
-      std::max(set.config->replicas, set.config->most());
+  list.add(key + ".replicas.peak", count, "Most pods wanted at once.", set.wanted.peak);
   list.add(key + ".replicas.at_max", seconds, "How long the autoscaler stood at its maximum.", set.at_max.value);
   list.add(key + ".replicas.unschedulable", seconds, "How long a pod had no node.", set.unschedulable.above_zero.value);
   list.add(key + ".pod_hours", number, "Hours that its pods held room on nodes.", set.placed.area / 3600);
@@ -32,17 +31,17 @@ void measure_deployment(const std::string& key, const WorkloadRecorder::Deployme
   const auto requests = static_cast<double>(deployment.latencies.size());
   const double errors = requests - deployment.outcomes.front();
   list.add(key + ".requests", count, "Those that ended within the run.", requests);
-  list.add(key + ".errors", count, "Requests that got no answer.", errors);
+  list.add(key + ".errors", count, "Requests that got no answer.", errors).harm = "request{} failed";
   for (size_t i = 1; i < deployment.outcomes.size(); ++i) {
     list.add(key + ".errors." + models::request_outcome_names[i], count,
              "By cause: no Ready pod, a pod full or not yet listening, the client's timeout, a deleted pod.",
              deployment.outcomes[i]);
   }
   list.add(key + ".error_share", share, "Errors for each request.", MetricList::when(requests > 0, errors / requests),
-           "no request came")
-      .ceiling = 1;
+           "no request came");
   list.add_times(key + ".latency", "Of answered requests; an objective counts an error as infinitely late.",
-                 deployment.latencies, "no request was answered");
+                 deployment.latencies, "no request was answered", key + ".errors");
+  list[key + ".latency.p90"].symptom = true;
   list.add(key + ".connections.peak", count, "Most open on one pod, sampled every 5 s.", deployment.connections.peak);
 }
 
@@ -50,18 +49,23 @@ void measure_pool(const std::string& key, const WorkloadRecorder::Pool& pool, Me
   const auto unfinished = static_cast<double>(std::ranges::count(pool.waits, INFINITY));
   const double completed = static_cast<double>(pool.waits.size()) - unfinished;
   list.add(key + ".jobs.completed", count, "Jobs that ran to their end.", completed);
-  list.add(key + ".jobs.unfinished", count, "Jobs that had not when the run ended.", unfinished);
+  list.add(key + ".jobs.unfinished", count, "Jobs that had not when the run ended.", unfinished).harm =
+      "job{} never finished";
+  list.metrics.back().left_undone = true;
   list.add(key + ".jobs.killed", count, "Times that a running job lost its worker, and had to start again.",
-           pool.killed);
+           pool.killed)
+      .harm = "job{} killed and started again";
   list.add(key + ".jobs.killed_beside_idle", count, "Those of them where a worker with no job was spared.",
            pool.killed_beside_idle);
   list.add(key + ".jobs.queued.peak", count, "The longest queue.", pool.idle.peak);
   list.add(key + ".work_lost", seconds, "What killed jobs had run for, in total.", pool.lost.value);
   list.add(key + ".job_hours", number, "Hours that the queue showed jobs as running.", pool.running.area / 3600);
   list.add_times(key + ".job_wait", "From submission until the attempt that completed began.", pool.waits,
-                 "no job completed");
+                 "no job completed", key + ".jobs.unfinished");
+  list[key + ".job_wait.p90"].symptom = true;
   Metric& done = list.add(key + ".done_at", seconds, "When the last job completed.",
                           MetricList::when(completed > 0, pool.last_completed.value), "no job completed");
+  done.failures = key + ".jobs.unfinished";
   if (unfinished > 0) done.judged = INFINITY;
 }
 
@@ -78,15 +82,18 @@ void measure_pipeline(const std::string& key, const WorkloadRecorder::Pipeline& 
     pods += run.pods;
   }
   list.add(key + ".runs.succeeded", count, "Runs of which every step succeeded.", outcomes.front());
-  list.add(key + ".runs.failed", count, "All other runs.", runs - outcomes.front());
+  list.add(key + ".runs.failed", count, "All other runs.", runs - outcomes.front()).harm = "pipeline run{} failed";
   for (size_t i = 1; i < outcomes.size(); ++i)
     list.add(key + ".runs." + models::run_outcome_names[i], count, "Failed runs, by their first cause.", outcomes[i]);
+  list[key + ".runs.unfinished"].left_undone = true;
+  list[key + ".runs.unfinished"].harm = "pipeline run{} never finished";
   list.add(key + ".runs.peak_active", count, "Most runs at once that the database showed as not ended.",
            pipeline.active.peak);
   list.add(key + ".pods", count, "Pods created, with drivers and retries.", pods);
   list.add_times(key + ".duration",
                  "From created to finished, of runs that succeeded; an objective counts the others as infinitely long.",
-                 std::move(durations), "no run succeeded");
+                 std::move(durations), "no run succeeded", key + ".runs.failed");
+  list[key + ".duration.p90"].symptom = true;
   constexpr std::array help{"held by a parallelism limit",
                             "waiting out the controller's requeue delay",
                             "waiting for the controller's workers and rate limits",

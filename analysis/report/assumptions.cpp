@@ -67,16 +67,19 @@ void add_appendix(Document& document, const Result& result) {
   for (const Input& input : result.inputs) {
     std::string origin = origin_of(input);
     if (!input.low.empty()) origin += fmt::format(", {} to {}", input.low, input.high);
-    if (!input.source.empty()) {
-      if (std::ranges::count(sources, input.source) == 0) sources.push_back(input.source);
-      origin += fmt::format(" [{}]", std::ranges::find(sources, input.source) - sources.begin() + 1);
+    for (const std::string& source : {input.source, input.basis}) {
+      if (source.empty()) continue;
+      if (std::ranges::count(sources, source) == 0) sources.push_back(source);
+      origin += fmt::format(" [{}]", std::ranges::find(sources, source) - sources.begin() + 1);
     }
     table.rows.push_back({input.key, input.brief, origin});
   }
   Document::Table notes{{"", "source"}};
   for (const std::string& source : sources) notes.rows.push_back({fmt::format("[{}]", notes.rows.size() + 1), source});
   document.add(Document::Heading{"Appendix: every input", Document::Rank::appendix});
-  document.paragraph("A range is a fitted value's 90% interval. `spawncast check --resolved` prints the quantiles.");
+  document.paragraph(
+      "A fitted value's range is its 90% interval; any other is the whole of what is thought plausible. `spawncast "
+      "check --resolved` prints the quantiles.");
   document.add(table);
   if (!sources.empty()) document.add(notes);
 }

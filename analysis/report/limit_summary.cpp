@@ -25,6 +25,22 @@ void add_limit_verdict(Document& document, const LimitResult& result) {
         result.most.users >= result.given.users ? Tone::good : Tone::bad);
   }
   document.paragraph(fastest_text(result));
+  if (result.run_outs.empty()) return;
+  const auto count = [&](int users) {
+    return users > 0 ? std::to_string(users) : fmt::format("over {}", result.searched_up_to);
+  };
+  Document::Table table{{"runs out", "at this head count", "in 90% of runs"}};
+  for (const RunOut& resource : result.run_outs) {
+    table.rows.push_back({resource.resource, count(resource.middle),
+                          resource.low > 0 ? count(resource.low) + " to " + count(resource.high) : ""});
+    const bool early = resource.low > 0 && resource.low <= result.most.users;
+    table.tones.push_back(early ? Tone::caution : Tone::plain);
+    if (early)
+      document.paragraph(fmt::format("Below that limit, {} can run out: from {}.", resource.resource,
+                                     result.most.count_text(resource.low)),
+                         Tone::caution);
+  }
+  document.add(table);
 }
 
 void add_ceilings(Document& document, const Ceilings& ceilings, const std::string& noun) {
@@ -43,6 +59,7 @@ void add_ceilings(Document& document, const Ceilings& ceilings, const std::strin
   if (!table.rows.empty()) {
     document.add(table);
     document.add(causes);
+    if (table.rows.size() > 1) document.paragraph("Each later ceiling assumes that those before it are lifted.");
   }
   if (ceilings.clear_up_to == 0) return;
   document.paragraph(fmt::format("Nothing {}breaks up to {} {}s, where the search stopped.",
@@ -56,7 +73,7 @@ Document summary_of(const LimitResult& result) {
   add_ceilings(document, result.ceilings, result.given.noun);
   document.heading("With " +
                    (result.most.users > 1 ? result.most.count_text(result.most.users) : "one " + result.given.noun));
-  add_verdicts(document, run.objectives);
+  add_verdict(document, run);
   add_caveats(document, run);
   return document;
 }

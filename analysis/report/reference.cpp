@@ -36,7 +36,10 @@ std::string range_of(const Parameter& row) {
 
 std::string default_of(const Parameter& row) {
   if (row.spec.fallback == nullptr) return row.required ? "required" : "";
-  return fmt::format("{} ({})", row.spec.fallback, row.spec.source != nullptr ? row.spec.source : "assumed");
+  const models::Doubt& doubt = row.spec.rules.doubt;
+  return fmt::format(
+      "{} ({}{})", row.spec.fallback, row.spec.source != nullptr ? row.spec.source : "assumed",
+      doubt.basis == nullptr ? "" : fmt::format("; may be {} to {} times this", doubt.least, doubt.most));
 }
 
 }  // namespace
@@ -79,6 +82,11 @@ Document explain_values(const Study& study, const std::string& key) {
     if (value.size() > 60 && rows.size() > 1) value = value.substr(0, value.rfind(' ', 57)) + " ...";
     std::string source = from.source.empty() ? row->place : from.source;
     if (!from.low.empty()) source += fmt::format("; 90% interval {} to {}", from.low, from.high);
+    if (const auto& range = row->range) {
+      source +=
+          fmt::format("; may be {} to {}{}", write_value(range->low, *row->unit), write_value(range->high, *row->unit),
+                      range->basis.empty() ? "" : " (" + range->basis + ')');
+    }
     table.rows.push_back({row->key, value, row->value.is_null() ? "" : name_of(from.origin), source});
   }
   document.add(table);

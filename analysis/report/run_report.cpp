@@ -115,7 +115,7 @@ void add_what_breaks(Document& document, const Result& result) {
 }
 
 void add_overview(Document& document, const Result& result) {
-  add_verdicts(document, result.objectives);
+  add_verdict(document, result);
   document.add(key_figures(result));
   add_what_breaks(document, result);
   add_extrapolation(document, result);
@@ -128,6 +128,7 @@ void add_evidence(Document& document, const Result& result) {
   add_limits(document, result);
   add_envelope(document, result);
   add_experience(document, result);
+  add_cohorts(document, result);
   add_events(document, result, true);
   add_workloads(document, result, true);
   add_machines(document, result);

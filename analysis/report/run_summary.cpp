@@ -44,6 +44,7 @@ void add_histogram(Document& document, const Result& result) {
     for (const Peak& peak : result.peaks) {
       if (peak.at < from || peak.at >= from + histogram.width) continue;
       note += fmt::format("  peak at {}, with {:.0f}% of users", show_value(peak.at, Unit::seconds), 100 * peak.share);
+      if (!peak.cause.empty()) note += " (" + peak.cause + ')';
     }
     chart.bars.push_back({fmt::format("{:g}-{:g} s", from, from + histogram.width), histogram.shares[i], note});
   }
@@ -169,22 +170,6 @@ void add_node_use(Document& document, const Result& result) {
   add_shares(document, "Where the node-hours went", result.metrics, "node_hours.", models::node_use_names, spaced);
 }
 
-void add_verdicts(Document& document, const std::vector<Verdict>& verdicts) {
-  const auto missed = std::ranges::count(verdicts, false, &Verdict::met);
-  if (verdicts.empty()) return document.paragraph("The scenario has no objectives to judge.");
-  document.paragraph(
-      missed == 0 ? "All objectives are met." : fmt::format("{} of {} objectives missed.", missed, verdicts.size()),
-      missed == 0 ? Tone::good : Tone::bad);
-  Document::Table table{{"", "objective", "predicted", "90% of runs"}};
-  for (const Verdict& verdict : verdicts) {
-    const bool never = verdict.judged.interval && std::isinf(verdict.judged.interval->value);
-    table.rows.push_back({verdict.met ? "met" : "MISSED", verdict.objective.metric + ' ' + verdict.objective.text(),
-                          verdict.judged.text(), never ? "too many users never get in" : verdict.judged.range_text()});
-    table.tones.push_back(verdict.met ? Tone::plain : Tone::bad);
-  }
-  document.add(table);
-}
-
 void add_extrapolation(Document& document, const Result& result) {
   std::vector<std::string> parts;
   parts.reserve(result.extrapolations.size());
@@ -199,14 +184,6 @@ void add_extrapolation(Document& document, const Result& result) {
   }
 }
 
-void add_coverage(Document& document, const Result& result) {
-  const auto count = [&](const char* origin) { return std::ranges::count(result.inputs, origin, &Input::origin); };
-  document.paragraph(
-      fmt::format("Ranges cover chance and the uncertainty of {} calibrated values. They do not cover errors in the {} "
-                  "assumed ones, which `spawncast explain` lists.",
-                  count("calibrated"), count("assumed")));
-}
-
 void add_caveats(Document& document, const Result& result) {
   add_extrapolation(document, result);
   add_coverage(document, result);
@@ -216,8 +193,9 @@ Document summary_of(const AssessedRun& run) {
   const Result& result = run.result;
   Document document{
       fmt::format("{}: {}, seed {}", result.name, io::counted(result.replications, "replication"), result.seed)};
-  add_verdicts(document, result.objectives);
+  add_verdict(document, result);
   add_users(document, result);
+  add_cohorts(document, result);
   add_times(document, result);
   add_histogram(document, result);
   add_waits(document, result);

@@ -24,6 +24,7 @@ Json schema_of(const models::Parameter& row) {
     schema["type"] = {"array", "string", "null"};
   } else if (row.kind == Kind::value || row.kind == Kind::text) {
     schema["type"] = {"string", "number", "null"};
+    if (row.may_have_range && row.unit != models::Unit::count) schema["type"].push_back("object");
     if (row.kind == Kind::value)
       schema[row.spec.rules.positive ? "exclusiveMinimum" : "minimum"] =
           row.spec.rules.positive ? 0 : std::min(row.spec.rules.least, 0.0);
@@ -45,8 +46,11 @@ std::string json_schema() {
     "type": "object",
     "additionalProperties": false,
     "definitions": {"distribution": {
-      "type": ["string", "number", "object", "null"], "maxProperties": 1, "additionalProperties": false,
+      "type": ["string", "number", "object", "null"], "additionalProperties": false,
       "properties": {
+        "value": {"$ref": "#/definitions/distribution"},
+        "range": {"type": "array", "minItems": 2, "maxItems": 2},
+        "basis": {"type": "string"},
         "uniform": {"type": "array", "minItems": 2, "maxItems": 2},
         "exponential": {"type": ["string", "number"]},
         "lognormal": {"type": "object", "required": ["median", "sigma"]},
@@ -54,7 +58,7 @@ std::string json_schema() {
     "properties": {
       "provenance": {"type": "object", "description": "Where this file's values came from, by key."},
       "fit": {"type": "object", "description": "The recordings and the load that calibrated values were fitted on."}}})");
-  const models::ParameterTable format = Study::format();
+  const models::ParameterTable& format = Study::format();
   for (const models::Parameter& row : format.rows) {
     Json* schema = &root;
     for (const std::string& name : row.path)

@@ -122,7 +122,7 @@ Document report_of(const LimitResult& result) {
   add_bill_of_materials(document, run);
   add_ceilings_to_scale(document, result.ceilings, result.given);
   document.add(Document::Heading{fmt::format("At a head count of {}", run.registered_users), Document::Rank::part});
-  add_verdicts(document, run.objectives);
+  add_verdict(document, run);
   add_evidence(document, run);
   return document;
 }
@@ -140,7 +140,7 @@ Document report_of(const AdviceResult& result) {
   add_designs(document, result, true);
   const Sized& largest = largest_of(sizes);
   document.add(Document::Heading{"The evidence for " + largest.load.text(), Document::Rank::part});
-  add_verdicts(document, largest.result.objectives);
+  add_verdict(document, largest.result);
   if (!several) add_confidence(document, sizes);
   add_evidence(document, largest.result);
   return document;

@@ -10,7 +10,6 @@ using Tone = Document::Tone;
 // `98.9 s (97.5 to 101 s)`.
 std::string with_range(const Estimate& estimate);
 
-void add_verdicts(Document& document, const std::vector<Verdict>& verdicts);
 void add_users(Document& document, const Result& result);
 void add_times(Document& document, const Result& result);
 void add_waits(Document& document, const Result& result);
@@ -20,6 +19,9 @@ void add_nodes(Document& document, const Result& result);
 void add_node_use(Document& document, const Result& result);
 void add_extrapolation(Document& document, const Result& result);
 // How much of the input is assumed, and so outside the ranges.
+// The objectives, who misses them, any harm, and what decides them.
+void add_verdict(Document& document, const Result& result);
+void add_cohorts(Document& document, const Result& result);
 void add_coverage(Document& document, const Result& result);
 // The last two.
 void add_caveats(Document& document, const Result& result);

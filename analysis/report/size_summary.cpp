@@ -51,11 +51,13 @@ void add_budget(Document& document, const SizeResult& result) {
 
 void add_confidence(Document& document, const SizeResult& result) {
   if (std::ranges::any_of(result.designs, &Sized::feasible)) {
-    document.paragraph(result.replications == 1
-                           ? "One replication gives no confidence in a design: raise --replications."
-                           : fmt::format("A design passes when {} replications on a fresh seed give {:g}% confidence "
-                                         "that one more run meets each objective.",
-                                         result.replications, 100 * result.confidence));
+    document.paragraph(
+        result.replications == 1
+            ? "One replication gives no confidence in a design: raise --replications."
+            : fmt::format("A design passes when it misses no objective in {} runs on a fresh seed, with assumed inputs "
+                          "drawn from their "
+                          "plausible ranges. One more run then meets them all with a chance of about {:.3g}%.",
+                          result.replications, 100 * result.confidence));
   }
 }
 

@@ -9,7 +9,9 @@ namespace analysis {
 namespace {
 
 std::string verdict_of(const SweepRow& row) {
-  return row.objectives.empty() ? "-" : row.meets_objectives() ? "met" : "MISSED";
+  if (!row.meets_objectives()) return "MISSED";
+  if (row.objectives.empty()) return row.harms.empty() ? "-" : "harm";
+  return row.harms.empty() ? "met" : "met, with harm";
 }
 
 std::string cell_of(const SweepRow& row, const std::string& metric) {
@@ -54,12 +56,12 @@ Document summary_of(const SweepResult& result) {
                                    [&](const std::string& metric) { return !row.metrics.or_unknown(metric).interval; });
   }
   document.add(table);
-  document.paragraph(fmt::format(
-      "Values are means, and times are of those who got in. {}{}",
-      result.replications > 1
-          ? "* marks a difference from the first row that is more than noise, at 95% confidence on the same users."
-          : "One replication cannot tell a difference from noise.",
-      unknown ? " --format json says why a value is unknown." : ""));
+  document.paragraph(fmt::format("Values are means, and times are of those who got in. {}{}",
+                                 result.replications > 1
+                                     ? "* marks a difference from the first row with the same head count that is more "
+                                       "than noise, at 95% confidence on the same users."
+                                     : "One replication cannot tell a difference from noise.",
+                                 unknown ? " --format json says why a value is unknown." : ""));
   if (furthest > 0) {
     document.paragraph(
         fmt::format("Extrapolated: some points carry up to {:.1f}x the load that was calibrated on.", furthest),

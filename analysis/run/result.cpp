@@ -1,6 +1,9 @@
 #include "analysis/run/result.hpp"
 
+#include <fmt/core.h>
+
 #include "analysis/diagnosis/diagnosis.hpp"
+#include "analysis/metrics/waits.hpp"
 #include "analysis/study/edit.hpp"
 #include "io/embedded.hpp"
 #include "models/world/capacity.hpp"
@@ -13,12 +16,55 @@ std::string brief_of(const models::Parameter& row) {
   return "quantiles, mean " + show_value(parse_shape(row.value, *row.unit).mean(), *row.unit);
 }
 
+void add_cohort_results(const Study& study, const std::vector<Replication>& runs, Result& result) {
+  for (const Cohort& cohort : study.cohorts) {
+    const size_t index = result.cohorts.size();
+    std::vector<Estimate>& all = result.cohorts.emplace_back(CohortResult{cohort.name, cohort.kind}).metrics.all;
+    for (size_t column = 0; column < cohort_columns.size(); ++column) {
+      const std::string name = fmt::format("groups.{}.{}", study.cohorts[cohort.group].name, cohort_columns[column]);
+      all.push_back(estimate(study.metrics[study.metric_index(name)], runs,
+                             [&](const Replication& run) { return run.cohorts[index][column]; }));
+      all.back().name = cohort_columns[column];
+    }
+  }
+}
+
+// Each peak's cause is the part of the wait that grew most since the peak before it.
+void name_causes_of_peaks(const std::vector<models::Visit>& visits, std::vector<Peak>& peaks) {
+  std::array<double, models::wait_names.size()> before{};
+  double from = 0;
+  for (Peak& peak : peaks) {
+    decltype(before) sums{};
+    int count = 0;
+    for (const models::Visit& visit : visits) {
+      const double time = (visit.ended - visit.arrived).value;
+      if (visit.outcome != models::Failure::none || time < from || time >= peak.until) continue;
+      ++count;
+      for (size_t part = 0; part < sums.size(); ++part) sums[part] += visit.waits[part].value;
+    }
+    from = peak.until;
+    double most = 0;
+    for (size_t part = 0; count > 0 && part < sums.size(); ++part) {
+      const double mean = sums[part] / count;
+      const double growth = mean - before[part];
+      before[part] = mean;
+      if (growth > most) peak.cause = wait_kinds[part].label;
+      most = std::max(most, growth);
+    }
+  }
+}
+
 void add_inputs(const Study& study, Result& result) {
   for (const models::Parameter& row : study.parameters.rows) {
     if (row.value.is_null()) continue;
     const models::Provenance& from = row.provenance;
     result.inputs.push_back(
         {row.key, io::to_flow_yaml(row.value), name_of(from.origin), from.source, from.low, from.high, brief_of(row)});
+    if (!row.range) continue;
+    Input& input = result.inputs.back();
+    input.low = write_value(row.range->low, *row.unit);
+    input.high = write_value(row.range->high, *row.unit);
+    input.basis = row.range->basis;
   }
 }
 
@@ -50,21 +96,28 @@ std::vector<models::Visit> evenly_spaced(const std::vector<models::Visit>& visit
   return chosen;
 }
 
-Result summarize(const Study& study, int seed, std::vector<Replication> runs) {
-  Result result{io::version(), study.name, study.scenario.description, seed, static_cast<int>(runs.size())};
+Result summarize(const Study& study, RunOptions options, std::vector<Replication> runs) {
+  Result result{io::version(), study.name, study.scenario.description, options.seed, static_cast<int>(runs.size())};
   result.metrics = estimate(study, runs);
   for (const Replication& run : runs) {
     for (size_t i = 0; i < run.values.size(); ++i) result.samples[study.metrics[i].name].push_back(run.values[i]);
   }
   result.objectives = judge(study, runs);
+  result.harms = find_harms(study, runs);
+  result.left_out = load_left_out(study.scenario);
+  add_cohort_results(study, runs, result);
   result.events = judge_events(study, runs);
-  result.bottleneck = find_bottleneck(study.scenario, result.metrics);
+  options.progress = nullptr;
+  const auto simulate = [&](const std::vector<Job>& jobs) { return replicate(jobs, options); };
+  result.bottleneck = find_bottleneck({study, runs, options.seed, 0, simulate}, result.harms);
   std::vector<double> times;
   for (const Replication& run : runs) times.insert(times.end(), run.times_to_ready.begin(), run.times_to_ready.end());
   std::ranges::sort(times);
   result.peaks = find_peaks(times, result.metrics.value("users.succeeded"));
+  if (result.peaks.size() > 1) name_causes_of_peaks(runs.front().visits, result.peaks);
   result.histogram = make_histogram(times, 20);
   result.warnings = warnings_of(study);
+  for (const std::string& sentence : result.left_out) std::erase(result.warnings, sentence);
   if (runs.size() == 1)
     result.warnings.emplace_back("One replication gives no interval: low and high only repeat the value.");
   result.margins = find_margins(study.scenario, result.metrics);
@@ -75,6 +128,27 @@ Result summarize(const Study& study, int seed, std::vector<Replication> runs) {
   result.scenario = study.parameters.resolved;
   result.visits = std::move(runs.front().visits);
   result.timeline = std::move(runs.front().timeline);
+  return result;
+}
+
+Result run(const Study& study, const RunOptions& options) {
+  constexpr int most_runs = 80;
+  std::vector<Replication> runs = replicate(study, options);
+  // A few more runs could turn a verdict that up to 15% of the runs miss.
+  const auto is_close = [](const Verdict& verdict) {
+    return verdict.runs_met < verdict.judged.runs && verdict.runs_met >= 0.85 * verdict.judged.runs;
+  };
+  while (options.until_decided && runs.size() < most_runs && std::ranges::any_of(judge(study, runs), is_close)) {
+    std::vector<Job> jobs;
+    for (const auto have = static_cast<int>(runs.size()); std::ssize(jobs) < have;)
+      jobs.push_back({&study, options.seed, have + static_cast<int>(jobs.size())});
+    std::ranges::move(replicate(jobs, options), std::back_inserter(runs));
+  }
+  std::vector<std::optional<Decider>> deciders(study.objectives.size());
+  for (size_t i = 0; options.finds_deciders && i < deciders.size(); ++i)
+    deciders[i] = find_decider(study, i, runs, options);
+  Result result = summarize(study, options, std::move(runs));
+  for (size_t i = 0; i < deciders.size(); ++i) result.objectives[i].decider = deciders[i];
   return result;
 }
 

@@ -21,6 +21,7 @@ struct Input {
   std::string low;
   std::string high;
   std::string brief;  // the value, but for a table of quantiles only its mean
+  std::string basis;  // of its plausible range, if low and high are one
 };
 
 struct MachineFacts {
@@ -45,6 +46,13 @@ struct ServiceFacts {
   std::optional<double> capacity;  // none for one that shares the control plane
 };
 
+// What a group, a course or a weekly class went through: its cohort_columns.
+struct CohortResult {
+  std::string name;
+  Cohort::Kind kind{};
+  Estimates metrics;
+};
+
 // A metric's value in each replication.
 using Sample = std::vector<std::optional<double>>;
 
@@ -59,6 +67,9 @@ struct Result {
   Estimates metrics;
   std::map<std::string, Sample> samples;  // by metric, so that saved results can be compared pair by pair
   std::vector<Verdict> objectives;
+  std::vector<Harm> harms;
+  std::vector<std::string> left_out;  // load that the scenario describes and the run does not cover
+  std::vector<CohortResult> cohorts;
   std::vector<EventOutcome> events;
   Bottleneck bottleneck;
   std::vector<Peak> peaks;
@@ -91,10 +102,9 @@ struct Result {
 std::vector<models::Visit> evenly_spaced(const std::vector<models::Visit>& visits, size_t most);
 
 std::vector<Extrapolation> find_extrapolations(const Study& study, const Estimates& metrics);
-Result summarize(const Study& study, int seed, std::vector<Replication> runs);
-inline Result run(const Study& study, const RunOptions& options) {
-  return summarize(study, options.seed, replicate(study, options));
-}
+Result summarize(const Study& study, RunOptions options, std::vector<Replication> runs);
+// Also finds the input that decides each verdict.
+Result run(const Study& study, const RunOptions& options);
 
 // Fills in what a result says of the scenario itself, such as its machines.
 void add_facts(const Study& study, Result& result);

@@ -9,47 +9,42 @@
 namespace analysis {
 namespace {
 
-long misses(const Trial& trial, const Objective& objective) {
-  const size_t index = trial.study.metric_index(objective.metric);
-  return std::ranges::count_if(
-      trial.runs, [&](const Replication& run) { return run.judged[index] && !objective.allows(*run.judged[index]); });
+long count_misses(const Trial& trial, size_t objective) {
+  return std::ranges::count_if(trial.runs, [&](const Replication& run) { return trial.misses(objective, run); });
 }
 
 }  // namespace
 
+bool Trial::misses(size_t objective, const Replication& run) const {
+  return run.objectives[objective] && !study.objectives[objective].allows(*run.objectives[objective]);
+}
+
 std::vector<Verdict> Trial::worst_cases() const {
   std::vector<Verdict> verdicts = judge(study, runs);
-  for (Verdict& verdict : verdicts) {
-    auto& interval = verdict.judged.interval;
+  for (size_t index = 0; index < verdicts.size(); ++index) {
+    auto& interval = verdicts[index].judged.interval;
     if (!interval) continue;
-    const size_t index = study.metric_index(verdict.objective.metric);
-    interval->low = interval->high = interval->value;
     for (const Replication& run : runs) {
-      interval->low = std::min(interval->low, run.judged[index].value_or(interval->low));
-      interval->high = std::max(interval->high, run.judged[index].value_or(0));
+      interval->low = std::min(interval->low, run.objectives[index].value_or(interval->low));
+      interval->high = std::max(interval->high, run.objectives[index].value_or(0));
     }
-    verdict.met = misses(*this, verdict.objective) == 0;
+    verdicts[index].met = count_misses(*this, index) == 0;
   }
   return verdicts;
 }
 
-Bottleneck Trial::blame(const Objective& missed) const {
-  const Estimates metrics = estimate(study, runs);
-  const Estimate& metric = metrics[missed.metric];
-  if (!metric.interval && metrics.value("users.succeeded") > 0)
-    return {Cause::none, "", fmt::format("{} is unknown: {}.", metric.name, metric.unknown_because)};
-  const Metric& declared = study.metrics[study.metric_index(missed.metric)];
-  if (declared.blames == Cause::memory) return {Cause::memory, "", killed_for_memory(study.scenario, metrics) + '.'};
-  if (declared.blames == Cause::cpu)
-    return {Cause::cpu, "", "CPU ran short: " + slowed_by_neighbours(metrics) + " on average."};
-  if (declared.blames != Cause::none && (declared.blames != Cause::spending || missed.limits_spending))
-    return {declared.blames, declared.subject, fmt::format("{} reached {}.", metric.name, metric.text())};
-  // The runs that miss say more than the mean of all.
-  std::vector<Replication> worst;
-  const size_t index = study.metric_index(missed.metric);
-  std::ranges::copy_if(runs, std::back_inserter(worst),
-                       [&](const Replication& run) { return run.judged[index] && !missed.allows(*run.judged[index]); });
-  return find_bottleneck(study.scenario, worst.empty() ? metrics : estimate(study, worst));
+Experiment Runner::experiment_on(const Trial& trial) {
+  return {trial.study, trial.runs, trial.seed, trial.first, [this](const std::vector<Job>& jobs) {
+            std::vector<Replication> runs(jobs.size());
+            replicate(jobs, [&](size_t job, Replication run) { runs[job] = std::move(run); });
+            return runs;
+          }};
+}
+
+Bottleneck Runner::blame(const Trial& trial, const Objective& missed, bool hasty) {
+  const std::vector<Objective>& all = trial.study.objectives;
+  return find_cause_of_miss(experiment_on(trial),
+                            std::ranges::find(all, missed.metric, &Objective::metric) - all.begin(), hasty);
 }
 
 const Verdict* first_missed(const std::vector<Verdict>& verdicts) {
@@ -83,30 +78,31 @@ void Runner::replicate(const std::vector<Job>& jobs, const std::function<void(si
   analysis::replicate(jobs, options, take);
 }
 
-void Runner::extend(const std::vector<Request>& requests, const std::function<void(size_t)>& finished) {
+void Runner::extend(const std::vector<Request>& requests) {
   std::vector<Job> jobs;
   std::vector<size_t> owners;
-  std::vector<int> awaited(requests.size());
   for (size_t i = 0; i < requests.size(); ++i) {
     Trial& trial = *requests[i].trial;
     for (auto number = static_cast<int>(trial.runs.size()); number < requests[i].replications; ++number) {
-      jobs.push_back({&trial.study, trial.seed, number});
+      jobs.push_back({&trial.study, trial.seed, trial.first + number});
       owners.push_back(i);
       trial.runs.emplace_back();
-      ++awaited[i];
     }
   }
   replicate(jobs, [&](size_t job, Replication run) {
-    requests[owners[job]].trial->runs[jobs[job].number] = std::move(run);
-    if (--awaited[owners[job]] == 0 && finished) finished(owners[job]);
+    Trial& trial = *requests[owners[job]].trial;
+    trial.runs[jobs[job].number - trial.first] = std::move(run);
   });
 }
 
 bool Runner::complete(Trial& trial, int replications, double tail) {
-  const auto hopeless = [&](const Objective& objective) {
-    return static_cast<double>(misses(trial, objective)) > tail * replications;
+  const auto is_hopeless = [&] {
+    for (size_t index = 0; index < trial.study.objectives.size(); ++index) {
+      if (static_cast<double>(count_misses(trial, index)) > tail * replications) return true;
+    }
+    return false;
   };
-  while (std::ranges::none_of(trial.study.objectives, hopeless)) {
+  while (!is_hopeless()) {
     const auto have = static_cast<int>(trial.runs.size());
     if (have >= replications) return true;
     extend({{&trial, std::min(2 * have + 2, replications)}});
@@ -117,7 +113,9 @@ bool Runner::complete(Trial& trial, int replications, double tail) {
 Result Runner::result_of(Trial trial) {
   replicate({{&trial.study, trial.seed, 0, true}},
             [&](size_t /*job*/, Replication run) { trial.runs.front() = std::move(run); });
-  return summarize(trial.study, trial.seed, std::move(trial.runs));
+  RunOptions options = options_;
+  options.seed = trial.seed;
+  return summarize(trial.study, options, std::move(trial.runs));
 }
 
 }  // namespace analysis

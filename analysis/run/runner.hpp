@@ -9,11 +9,11 @@ struct Trial {
   Study study;
   int seed = 0;
   std::vector<Replication> runs;
+  int first = 0;  // the number of the first of them
 
+  bool misses(size_t objective, const Replication& run) const;
   // Met only if every run meets it. A couple of runs give no useful interval, so low and high are their extremes.
   std::vector<Verdict> worst_cases() const;
-  // What makes it miss the objective.
-  Bottleneck blame(const Objective& missed) const;
 };
 
 // The first that is not met, or null.
@@ -41,11 +41,13 @@ class Runner {
   // Adds to the work that progress is measured against.
   void expect(double simulations, int users) { expected_ += simulations * users; }
 
-  // Calls `finished` with the index of a request as soon as its last missing replication is there.
-  void extend(const std::vector<Request>& requests, const std::function<void(size_t)>& finished = {});
+  void extend(const std::vector<Request>& requests);
   // Extends it in growing batches. Stops, and returns false, once more than the share `tail` of all those
   // replications have missed one objective.
   bool complete(Trial& trial, int replications, double tail);
+  Experiment experiment_on(const Trial& trial);
+  // What makes it miss the objective.
+  Bottleneck blame(const Trial& trial, const Objective& missed, bool hasty = false);
   // Simulates its first replication again, in detail.
   Result result_of(Trial trial);
 

@@ -26,6 +26,7 @@ void fields(Saved saved, Estimate& estimate);
 void fields(Saved saved, Estimates& estimates);
 void fields(Saved saved, Verdict& verdict);
 void fields(Saved saved, Bottleneck& cause);
+void fields(Saved saved, Harm& harm);
 void fields(Saved saved, Extrapolation& beyond);
 void fields(Saved saved, Load& load);
 void fields(Saved saved, SensitivityResult& result);

@@ -6,9 +6,23 @@
 
 namespace analysis {
 
-void fields(Saved saved, Peak& peak) { SAVE(peak, at, share) }
+void fields(Saved saved, Peak& peak) {
+  SAVE(peak, at, share)
+  saved.added("cause", peak.cause);
+}
+void fields(Saved saved, Harm& harm) { SAVE(harm, metric, what, mean, runs, cause) }
+void fields(Saved saved, Decider& decider) {
+  SAVE(decider, key, unit, low, best, high, flips_at, met_below, alone, measure)
+}
+void fields(Saved saved, CohortResult& cohort) {
+  SAVE(cohort, name, metrics)
+  saved.at("kind").word(cohort.kind, Cohort::kind_names);
+}
 void fields(Saved saved, Histogram& histogram) { SAVE(histogram, start, width, shares) }
-void fields(Saved saved, Input& input) { SAVE(input, key, value, origin, source, low, high, brief) }
+void fields(Saved saved, Input& input) {
+  SAVE(input, key, value, origin, source, low, high, brief)
+  if (saved.reading || !input.basis.empty()) saved.added("basis", input.basis);
+}
 void fields(Saved saved, Margin& margin) { SAVE(margin, what, unit, used, ceiling, kind, key) }
 void fields(Saved saved, EnvelopeSum& sum) { SAVE(sum, question, working, answer, metric, gap) }
 void fields(Saved saved, EventOutcome& event) { SAVE(event, name, summary, objectives) }
@@ -57,6 +71,10 @@ void fields(Saved saved, Verdict& verdict) {
   SAVE(objective, limit)
   SAVE(verdict, met)
   fields(saved, verdict.judged);
+  saved.added("runs_met", verdict.runs_met);
+  saved.derived("chance", verdict.chance());
+  saved.added("missed_by", verdict.misses);
+  saved.added("decided_by", verdict.decider);
   if (!saved.reading) return;
   verdict.judged.name = objective.metric;
   objective = {objective.metric, verdict.judged.unit, comparison.starts_with('<'), !comparison.ends_with('='),
@@ -110,6 +128,9 @@ void visit_fields(Saved saved, Result& result) {
 void fields(Saved saved, Result& result) {
   write_heading(saved, "run", result_format);
   SAVE(result, version, name, description, seed, replications, objectives)
+  saved.added("harms", result.harms);
+  saved.added("left_out", result.left_out);
+  saved.added("cohorts", result.cohorts);
   saved.added("events", result.events);
   SAVE(result, bottleneck, metrics, peaks, histogram)
   saved("extrapolated", result.extrapolations);

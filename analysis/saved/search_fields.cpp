@@ -16,6 +16,7 @@ void fields(Saved saved, Difference& change) { SAVE(change, value, low, high, un
 void fields(Saved saved, SweepRow& row) {
   saved.derived("met", row.meets_objectives());
   SAVE(row, bottleneck)
+  saved.added("harms", row.harms);
   saved.at("differences").by_name(row.differences, &Difference::metric, fields);
   fields(saved, row.load);
   SAVE(row, objectives)
@@ -53,6 +54,8 @@ void fields(Saved saved, SensitivityResult& result) {
   SAVE(result, met, influences, uncertain_inputs, simulations)
 }
 
+void fields(Saved saved, RunOut& run_out) { SAVE(run_out, resource, low, middle, high) }
+
 void fields(Saved saved, Ceiling& ceiling) {
   fields(saved, ceiling.load);
   fields(saved, ceiling.cause);
@@ -87,6 +90,8 @@ void fields(Saved saved, LimitResult& result) {
   fields(saved, result.most);
   SAVE(result, given)
   fields(saved, result.ceilings);
+  saved.added("runs_out", result.run_outs);
+  saved.added("searched_up_to", result.searched_up_to);
   saved("fastest_arrival", result.fastest);
   SAVE(result, no_fastest_because, simulations)
   with_result(saved, result.result);

@@ -12,6 +12,19 @@ namespace analysis {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path record_in(const std::string& folder) { return fs::path(folder) / "points/sweep.json"; }
+
+}  // namespace
+
+std::optional<int> SweepFolder::replications_in(const std::string& path) {
+  std::error_code ignored;
+  if (path.empty() || !fs::exists(record_in(path), ignored)) return std::nullopt;
+  const double count = io::to_number(read_identity(record_in(path)).settings["--replications"]).value_or(0);
+  return count >= 1 && count <= 10000 ? std::optional(static_cast<int>(count)) : std::nullopt;
+}
+
 SweepFolder::SweepFolder(std::string path, SweepIdentity identity)
     : path_(std::move(path)), identity_(std::move(identity)) {
   const auto require_ours = [&](const SweepIdentity& held) {
@@ -19,7 +32,7 @@ SweepFolder::SweepFolder(std::string path, SweepIdentity identity)
     throw io::InputError(fmt::format("{}: holds another sweep, in which {}. Choose another folder, or remove this one",
                                      path_, held.differences_from(identity_)));
   };
-  const fs::path record = fs::path(path_) / "points/sweep.json";
+  const fs::path record = record_in(path_);
   std::error_code ignored;
   if (fs::exists(record, ignored)) {
     const SweepIdentity held = read_identity(record);

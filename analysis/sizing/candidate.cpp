@@ -40,38 +40,17 @@ std::vector<Variant> variants_of(const Study& study, size_t pool, int seed) {
   return variants;
 }
 
-// Polling makes a percentile jump by a whole interval, so it can look steady while it is about to jump. The share of
-// users who are late moves smoothly, and shows how near that is.
-bool late_share_in_doubt(const Trial& trial, const Objective& objective, double coverage) {
-  const models::Names words = io::split(objective.metric, '.');
-  const bool ready = words[0] == "time_to_ready";
-  if (!objective.at_most || (!ready && words[0] != "spawn_wait") || !words[1].starts_with('p')) return false;
-  std::vector<double> shares;
-  for (const Replication& run : trial.runs) {
-    const std::vector<double>& times = ready ? run.times_to_ready : run.spawn_waits;
-    const double failed = *run.values[trial.study.metric_index("users.failed")];
-    const auto late =
-        static_cast<double>(std::ranges::count_if(times, [&](double time) { return !objective.allows(time); }));
-    shares.push_back((late + failed) / std::max(static_cast<double>(times.size()) + failed, 1.0));
-  }
-  return predict_next(shares, coverage).high > 1 - *io::to_number(words[1].substr(1)) / 100;
-}
-
 }  // namespace
 
 std::string Miss::text() const {
-  return fmt::format("{} {}{}. {}", by_margin ? "Comes too close to" : "Misses", full_text(objective),
-                     variant.empty() ? "" : " with " + variant, cause.sentence);
+  return fmt::format("Misses {}{}. {}", full_text(objective), variant.empty() ? "" : " with " + variant,
+                     cause.sentence);
 }
 
-const Objective* first_in_doubt(const Trial& trial, double confidence) {
-  const double coverage = 2 * confidence - 1;
-  const std::vector<Verdict> verdicts = judge(trial.study, trial.runs, coverage);
-  for (size_t i = 0; i < verdicts.size(); ++i) {
-    if (!verdicts[i].met || late_share_in_doubt(trial, verdicts[i].objective, coverage))
-      return &trial.study.objectives[i];
-  }
-  return nullptr;
+int runs_to_confirm(const Study& study, const RunOptions& options) {
+  const double confidence = study.sizing.confidence;
+  return std::max(options.replications,
+                  options.until_decided ? static_cast<int>(std::ceil(confidence / (1 - confidence) - 1e-9)) + 1 : 0);
 }
 
 int fresh_seed(int seed) { return static_cast<int>((int64_t{seed} + 1'000'000) % INT32_MAX); }
@@ -90,39 +69,60 @@ void Candidate::extend(Runner& runner, std::array<int, 3> replications) {
   }
   runner.extend(requests);
   for (const Variant& variant : screened) {
-    if (!variant.trial || variant.trial->runs.empty()) continue;
-    const std::vector<Verdict> verdicts = variant.trial->worst_cases();
-    for (const Verdict& verdict : verdicts) {
-      if (!verdict.met) note(variant, verdict.objective, verdicts);
-    }
+    if (variant.trial && !variant.trial->runs.empty()) note_misses(runner, variant);
   }
 }
 
-bool Candidate::confirm(Runner& runner) {
-  if (confirmed.empty()) confirmed = screened;
-  const double confidence = study().sizing.confidence;
-  // The weakened variants first, as they are the likelier to fail.
+void Candidate::screen_on(Runner& runner, const std::vector<HardCase>& cases) {
+  for (; hard_cases_passed_ < cases.size() && !too_small && !overspends; ++hard_cases_passed_) {
+    const HardCase& hard = cases[hard_cases_passed_];
+    Variant variant = screened[screened[hard.variant].trial ? hard.variant : 0];
+    variant.trial = {variant.trial->study, fresh_seed(variant.trial->seed), {}, hard.number};
+    runner.extend({{&*variant.trial, 1}});
+    note_misses(runner, variant);
+  }
+}
+
+std::optional<HardCase> Candidate::confirm(Runner& runner) {
+  confirmed = screened;
+  const int runs = runs_to_confirm(study(), runner.options());
+  const auto weakened = static_cast<int>(std::ranges::count_if(
+                            screened, [](const Variant& variant) { return variant.trial.has_value(); })) -
+                        1;
+  // The weakened variants come first, as they are the likelier to fail. They share the runs, each with draws of its
+  // own.
+  int first = 0;
   for (const size_t index : {1, 2, 0}) {
     Variant& variant = confirmed[index];
     if (!variant.trial) continue;
+    const int share = index > 0 ? (runs + weakened - 1) / weakened : weakened == 0 ? runs : 0;
     Trial& trial = *variant.trial;
-    if (trial.seed == screened[index].trial->seed) trial = {trial.study, fresh_seed(trial.seed)};
-    const bool complete = runner.complete(trial, runner.options().replications, 1 - confidence);
-    const std::vector<Verdict> worst = trial.worst_cases();
-    const Verdict* missed = first_missed(worst);
-    const Objective* doubted = complete ? first_in_doubt(trial, confidence) : &missed->objective;
-    if (doubted == nullptr) continue;
-    note(variant, *doubted, complete ? judge(trial.study, trial.runs) : worst);
-    (doubted->limits_spending ? overspends : too_small)->by_margin = missed == nullptr;
-    return false;
+    trial = {trial.study, fresh_seed(trial.seed), {}, index > 0 ? first : 0};
+    first += share;
+    runner.complete(trial, std::max(share, runner.options().replications), 0);
+    if (!note_misses(runner, variant)) continue;
+    const auto fails = [&](const Replication& run) {
+      for (size_t i = 0; i < run.objectives.size(); ++i) {
+        if (trial.misses(i, run)) return true;
+      }
+      return false;
+    };
+    return HardCase{index,
+                    trial.first + static_cast<int>(std::ranges::find_if(trial.runs, fails) - trial.runs.begin())};
   }
-  return true;
+  return std::nullopt;
 }
 
-void Candidate::note(const Variant& variant, const Objective& missed, std::vector<Verdict> verdicts) {
-  std::optional<Miss>& miss = missed.limits_spending ? overspends : too_small;
+bool Candidate::note_misses(Runner& runner, const Variant& variant) {
   const Trial& trial = *variant.trial;
-  if (!miss) miss = {variant.name, missed, trial.blame(missed), std::move(verdicts), estimate(trial.study, trial.runs)};
+  const std::vector<Verdict> verdicts = trial.worst_cases();
+  for (const Verdict& verdict : verdicts) {
+    const Objective& missed = verdict.objective;
+    std::optional<Miss>& miss = missed.limits_spending ? overspends : too_small;
+    if (!verdict.met && !miss)
+      miss = {variant.name, missed, runner.blame(trial, missed, true), verdicts, estimate(trial.study, trial.runs)};
+  }
+  return first_missed(verdicts) != nullptr;
 }
 
 }  // namespace analysis

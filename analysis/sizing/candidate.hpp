@@ -20,13 +20,19 @@ struct Miss {
   Bottleneck cause;
   std::vector<Verdict> verdicts;
   Estimates metrics;
-  bool by_margin = false;  // no run missed the objective, but they came too close for the confidence asked for
 
   std::string text() const;
 };
 
-// The first objective that one more run would not meet with that confidence; null if there is none.
-const Objective* first_in_doubt(const Trial& trial, double confidence);
+// A replication on the fresh seed in which a design failed its confirmation. Later designs are screened on it.
+struct HardCase {
+  size_t variant;
+  int number;
+};
+
+// If a design passes n runs out of n, one more passes with a chance of about n / (n + 1). The first is not counted,
+// since it is at the best estimates. Where the number of replications is given, it is that.
+int runs_to_confirm(const Study& study, const RunOptions& options);
 
 // The seed that a design is confirmed on, which no search with `seed` screens with.
 int fresh_seed(int seed);
@@ -41,8 +47,9 @@ class Candidate {
   void screen_once(Runner& runner);
   // A second run as it is, and one with a control-plane node fewer.
   void screen(Runner& runner);
-  // Every replication of every variant on the fresh seed, until one is seen to fail.
-  bool confirm(Runner& runner);
+  void screen_on(Runner& runner, const std::vector<HardCase>& cases);
+  // Every variant on the fresh seed. Returns the first run that fails, if one does.
+  std::optional<HardCase> confirm(Runner& runner);
 
   const Study& study() const { return screened.front().trial->study; }
 
@@ -54,7 +61,9 @@ class Candidate {
 
  private:
   void extend(Runner& runner, std::array<int, 3> replications);
-  void note(const Variant& variant, const Objective& missed, std::vector<Verdict> verdicts);
+  bool note_misses(Runner& runner, const Variant& variant);  // whether there were any
+
+  size_t hard_cases_passed_ = 0;
 };
 
 // Settings that cost little or nothing, which are changed only when a run points at them.

@@ -11,7 +11,7 @@ namespace analysis {
 namespace {
 
 constexpr int most_remedies = 8;
-constexpr size_t most_confirmations = 12;
+constexpr size_t most_confirmations = 20;
 constexpr double cost_noise = 0.01;  // how far one run's cost may mislead about two designs
 
 Estimates metrics_of(const Variant& variant) { return estimate(variant.trial->study, variant.trial->runs); }
@@ -29,34 +29,17 @@ std::vector<int> counts(int from, int to) {
 
 }  // namespace
 
+// Each failed confirmation adds a hard case that every later design must pass, so the search moves towards safety.
 Candidate* Search::run() {
-  if (!find_upper_bound()) return nullptr;
-  while (unconfirmed_.size() < most_confirmations) {
-    search();
+  while (find_upper_bound()) {
+    const bool last_resort = hard_cases_.size() >= most_confirmations;
+    if (!last_resort) search();
+    if (last_resort)
+      best_ = allows(Strategy::fixed) && hard_cases_.size() < 2 * most_confirmations ? upper_bound_ : nullptr;
     if (best_ == nullptr) return nullptr;
-    if (best_->confirm(runner_)) return best_;
-    unconfirmed_.push_back(best_);
-    // Perhaps no design can give the margin asked for.
-    if (unconfirmed_.size() == 3 && !upper_bound_->confirm(runner_) && upper_bound_->too_small) return nullptr;
-  }
-  if (Candidate* cautious = confirm_a_cautious_one()) return cautious;
-  return allows(Strategy::fixed) && upper_bound_->confirm(runner_) ? upper_bound_ : nullptr;
-}
-
-// Fallback after 12 failed confirmations: take the cheapest node type, fully pre-warmed.
-Candidate* Search::confirm_a_cautious_one() {
-  Design design = unconfirmed_.front()->design;
-  if (design.strategy == Strategy::given) design = upper_bound_->design;
-  design.control_plane = std::max(design.control_plane, unconfirmed_.back()->design.control_plane);
-  design.strategy = allows(Strategy::prewarm) ? Strategy::prewarm : space_.strategies.front();
-  const NodeType& type = space_.node_types[design.node_type];
-  design.nodes = std::max(type.demand.nodes_for(peak_users_), space_.study.sizing.min_nodes);
-  for (int round = 0; round < most_remedies && design.nodes <= type.most; ++round) {
-    design.warm = design.strategy == Strategy::fixed ? 0 : design.nodes;
-    Candidate* candidate = examine(design);
-    if (candidate == nullptr || candidate->overspends || cost(*candidate) >= cost(*upper_bound_)) return nullptr;
-    if (!candidate->too_small && candidate->confirm(runner_)) return candidate;
-    design.nodes += std::max(1, design.nodes / 10);
+    const std::optional<HardCase> failure = best_->confirm(runner_);
+    if (!failure) return best_;
+    hard_cases_.push_back(*failure);
   }
   return nullptr;
 }
@@ -75,6 +58,7 @@ Candidate* Search::examine(const Design& design) {
   if (candidate == nullptr) return nullptr;
   candidate->screen_once(runner_);
   candidate->screen(runner_);
+  candidate->screen_on(runner_, hard_cases_);
   return candidate;
 }
 
@@ -88,6 +72,7 @@ double Search::cost(const Candidate& candidate, size_t most_runs) const {
 // A warm seat for every user and the largest control plane show the load when nothing holds it back, the settings
 // that must change at any size, and whether any design can pass.
 bool Search::find_upper_bound() {
+  upper_bound_ = nullptr;
   const double users = space_.sessions;
   // Without reservations a node's load is only known on average, so bursts need far more.
   const bool reserves = space_.study.scenario.cluster.placer.reserves;
@@ -240,10 +225,13 @@ void Search::search_along(const Design& design, int Design::* amount, const std:
 
 Search::Outcome Search::probe(Design design) {
   for (int round = 0;; ++round) {
-    Candidate* candidate = is_ruled_out(design) || is_outdone(design) ? nullptr : find(design);
+    Candidate* candidate = is_outdone(design) ? nullptr : find(design);
     if (candidate == nullptr) return {false, false};
     candidate->screen_once(runner_);
-    if (!candidate->overspends && beats_best(*candidate, polishing_ ? 1 : 1 + cost_noise)) candidate->screen(runner_);
+    if (!candidate->overspends && beats_best(*candidate, polishing_ ? 1 : 1 + cost_noise)) {
+      candidate->screen(runner_);
+      candidate->screen_on(runner_, hard_cases_);
+    }
     // A lower maximum takes margin away, so it must save more than noise.
     const bool too_costly = candidate->overspends || !beats_best(*candidate, polishing_ ? 1 - cost_noise : 1);
     if (!candidate->too_small) {
@@ -262,20 +250,6 @@ bool Search::beats_best(const Candidate& candidate, double factor) const {
   const size_t runs =
       std::min(candidate.screened.front().trial->runs.size(), best_->screened.front().trial->runs.size());
   return cost(candidate, runs) < cost(*best_, runs) * factor * (1 - 1e-9);
-}
-
-// After three failed confirmations, skip designs with about as few seats as a failed one: 5% more for each failure.
-bool Search::is_ruled_out(const Design& design) const {
-  if (unconfirmed_.size() < 3 || design.strategy == Strategy::given) return false;
-  const double margin = 1 + 0.05 * static_cast<double>(unconfirmed_.size() - 3);
-  const auto seats = [&](const Design& of) {
-    return (of.strategy == Strategy::fixed ? of.nodes : of.warm) / space_.node_types[of.node_type].per_user;
-  };
-  return std::ranges::any_of(unconfirmed_, [&](const Candidate* failed) {
-    return failed->too_small && failed->design.strategy == design.strategy &&
-           failed->design.control_plane >= design.control_plane && seats(design) <= margin * seats(failed->design) &&
-           (failed->too_small->cause.kind != Cause::seats || design.strategy == Strategy::fixed);
-  });
 }
 
 // On plain servers, a design with no more servers, CPU or memory than one that was too crowded must fail too.

@@ -35,7 +35,6 @@ class Search {
 
   Candidate* find(const Design& design);
   bool find_upper_bound();
-  Candidate* confirm_a_cautious_one();
   size_t smallest_control_plane();
   void search();
   void search_along(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start);
@@ -43,7 +42,6 @@ class Search {
   bool larger_control_plane_may_pay(size_t control_plane) const;
   void polish();
   Outcome probe(Design design);
-  bool is_ruled_out(const Design& design) const;
   bool is_outdone(const Design& design) const;
   bool beats_best(const Candidate& candidate, double factor) const;
   int safe_nodes(size_t node_type) const;
@@ -55,7 +53,7 @@ class Search {
   Candidate* upper_bound_ = nullptr;             // with far more of everything than it should need
   Candidate* given_ = nullptr;
   Candidate* best_ = nullptr;
-  std::vector<const Candidate*> unconfirmed_;  // they passed the screening, and then failed
+  std::vector<HardCase> hard_cases_;
   sim::Duration span_;
   double peak_users_ = 0;
   double peak_per_minute_ = 0;

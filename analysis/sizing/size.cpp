@@ -14,8 +14,27 @@ using models::Unit;
 constexpr int usual_search = 110;
 constexpr int usual_extras = 90;
 
+// A design must not save money by a harm that the scenario's own cluster avoids, so each such harm becomes an
+// objective.
+void forbid_new_harm(const Study& study, Runner& runner, Crowding& checks) {
+  if (study.scenario.registered_users() == 0) return;
+  Trial given{study.overlaid(checks.overlay), runner.options().seed};
+  runner.extend({{&given, runner.options().replications}});
+  const Estimates metrics = estimate(given.study, given.runs);
+  const bool uses_memory =
+      std::ranges::any_of(study.scenario.groups, [](const auto& group) { return group.usage.uses_memory(); });
+  for (const auto& [name, applies] : {std::pair{"users.failed", true},
+                                      {"users.interrupted", study.sizing.protect_sessions},
+                                      {"usage.out_of_memory", uses_memory}}) {
+    const bool bounded = std::ranges::count(given.study.objectives, std::string(name), &Objective::metric) > 0;
+    if (!applies || bounded || metrics.value(name) > 0) continue;
+    checks.overlay.set({"objectives", name}, "<= 0");
+  }
+}
+
 Sized size_at(const Study& study, int users, Runner& runner) {
-  const Crowding crowding = study.scenario.cluster.placer.reserves ? Crowding{} : crowding_checks(study);
+  Crowding crowding = study.scenario.cluster.placer.reserves ? Crowding{} : crowding_checks(study);
+  forbid_new_harm(study, runner, crowding);
   Overlay overlay = head_count(study.scenario, users);
   overlay.add(crowding.overlay);
   Sized sized = size_for(study, overlay, runner);
@@ -107,7 +126,9 @@ void check_request(const Study& study, const SizeRequest& request) {
 SizeResult size(const Study& study, const SizeRequest& request, const RunOptions& options) {
   check_request(study, request);
   Runner runner(options);
-  SizeResult result{study.name, options.seed, options.replications, study.sizing.confidence, request.budget};
+  const int runs = runs_to_confirm(study, options);
+  SizeResult result{study.name, options.seed, runs, std::min(study.sizing.confidence, (runs - 1.0) / runs),
+                    request.budget};
   const std::vector<int> head_counts = request.users.empty() ? std::vector{heads_of(study.scenario)} : request.users;
   for (const int users : head_counts) {
     study.overlaid(head_count(study.scenario, users));  // refuses a load too large to simulate

@@ -46,7 +46,9 @@ std::optional<Design> remedy(const Space& space, const Candidate& candidate) {
     design.nodes = std::min(design.nodes + std::max(1, design.nodes / 10), most);
     return design;
   }
-  if (cause.kind == Cause::service && may_scale(space, cause.subject))
+  const auto& services = study.scenario.platform.services.services;
+  if (cause.kind == Cause::service && may_scale(space, cause.subject) &&
+      !std::ranges::find(services, cause.subject, &models::ServiceConfig::name)->single_process)
     return with(design, relieve(study, cause, 2).overlay);
   if (!study.sizing.rate_limits) return std::nullopt;
   for (const Cause kind : {Cause::rate_limit, Cause::controller, Cause::scheduler, Cause::volumes}) {

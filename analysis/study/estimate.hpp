@@ -43,14 +43,39 @@ struct Estimates {
 };
 Estimates estimate(const Study& study, const std::vector<Replication>& runs);
 
+// Over the runs in which it had a value.
+Estimate estimate(const Metric& metric, const std::vector<Replication>& runs,
+                  const std::function<std::optional<double>(const Replication&)>& value_in);
+
+// An assumed input that decides whether an objective is met.
+struct Decider {
+  std::string key;
+  models::Unit unit{};
+  double low = 0;  // its range, its best estimate, and where the verdict flips
+  double best = 0;
+  double high = 0;
+  double flips_at = 0;
+  bool met_below = true;
+  bool alone = true;  // with every other input at its best estimate; or else as in a run that missed
+  std::string measure;
+};
+
 struct Verdict {
   Objective objective;
-  Estimate judged;  // users who never got in count as infinitely late
+  Estimate judged;  // of the worst cohort in each run. Users who never got in count as infinitely late
   bool met = false;
+  int runs_met = -1;  // of judged.runs; negative in a result that did not count them
+  Estimates misses;   // of the groups and classes that miss it, under their names, worst first
+  std::optional<Decider> decider;
+
+  // That one more run meets it, by Laplace's rule of succession, so never quite 0 or 1.
+  std::optional<double> chance() const {
+    return judged.runs > 1 && runs_met >= 0 ? std::optional((runs_met + 1.0) / (judged.runs + 2)) : std::nullopt;
+  }
 };
-// `coverage` is the share of runs that each interval holds.
-Verdict judge(const Study& study, const Objective& objective, const std::vector<Replication>& runs,
-              double coverage = 0.9);
-std::vector<Verdict> judge(const Study& study, const std::vector<Replication>& runs, double coverage = 0.9);
+// One on the whole of a metric, such as an event's.
+Verdict judge(const Study& study, const Objective& objective, const std::vector<Replication>& runs);
+// The study's own objectives.
+std::vector<Verdict> judge(const Study& study, const std::vector<Replication>& runs);
 
 }  // namespace analysis

@@ -11,27 +11,14 @@
 namespace analysis {
 namespace {
 
-using models::GroupConfig;
 using models::Unit;
 
-// A group of users, or a source of jobs or runs.
-struct Crowd {
-  models::Path path;
-  int count;
-  const models::ArrivalConfig& arrival;
-  sim::Time start;
-};
+using Crowd = models::Submissions;
 
 std::vector<Crowd> crowds_of(const models::Scenario& scenario) {
-  std::vector<Crowd> crowds;
-  if (scenario.registered_users() > 0) {
-    for (const GroupConfig& group : scenario.groups)
-      crowds.push_back({{"users", group.name}, group.count, group.arrival, group.start});
-    return crowds;
-  }
-  for (const models::Submissions* source : scenario.workloads.submissions()) {
-    if (source->count > 0) crowds.push_back({source->path, source->count, source->arrival, source->start});
-  }
+  std::vector<Crowd> crowds = scenario.sources();
+  const bool users = scenario.registered_users() > 0;
+  std::erase_if(crowds, [&](const Crowd& crowd) { return users ? crowd.path.front() != "users" : crowd.count == 0; });
   return crowds;
 }
 
@@ -41,19 +28,15 @@ const char* noun_of(const std::vector<Crowd>& crowds) {
   return crowds.front().path.front() == "batch" ? "job" : "run";
 }
 
-// By largest remainder, so that they add up to `users`.
+// Dealt one at a time by Sainte-Lague's rule, so that they add up to `users` and none shrinks as that grows.
 std::vector<int> shares_of(const models::Scenario& scenario, int users) {
-  const int64_t before = heads_of(scenario);
-  std::vector<int> counts;
-  std::vector<int64_t> remainders;
-  for (const Crowd& group : crowds_of(scenario)) {
-    counts.push_back(static_cast<int>(int64_t{users} * group.count / before));
-    remainders.push_back(int64_t{users} * group.count % before);
-  }
-  for (int left = users - std::accumulate(counts.begin(), counts.end(), 0); left > 0; --left) {
-    const auto largest = std::ranges::max_element(remainders);
-    ++counts[largest - remainders.begin()];
-    *largest = -1;
+  const std::vector<Crowd> crowds = crowds_of(scenario);
+  std::vector<int> counts(crowds.size());
+  const auto claim = [&](size_t index) { return crowds[index].count / (counts[index] + 0.5); };
+  for (int left = users; left > 0; --left) {
+    size_t next = 0;
+    for (size_t index = 1; index < crowds.size(); ++index) next = claim(index) > claim(next) ? index : next;
+    ++counts[next];
   }
   return counts;
 }

@@ -34,8 +34,8 @@ void serialize(Archive& archive, analysis::Timeline::Series& series) {
 }
 template <class Archive>
 void serialize(Archive& archive, analysis::Replication& run) {
-  archive(run.values, run.judged, run.times_to_ready, run.spawn_waits, run.last_nodes, run.visits, run.timeline.times,
-          run.timeline.series);
+  archive(run.values, run.judged, run.objectives, run.by_cohort, run.cohorts, run.times_to_ready, run.spawn_waits,
+          run.last_nodes, run.visits, run.timeline.times, run.timeline.series);
 }
 
 }  // namespace cereal
@@ -54,25 +54,58 @@ std::vector<models::Visit> by_arrival(std::vector<models::Visit>& visits, size_t
   return chosen;
 }
 
+void add_cohorts(const Study& study, const Recorder& recorder, MetricList& metrics, Replication& run) {
+  const size_t groups = study.scenario.groups.size();
+  std::vector<MetricList> others = measure(recorder, std::span(study.cohorts).subspan(groups));
+  const auto metric_of = [&](size_t cohort, const std::string& name) -> const Metric& {
+    return cohort < groups ? metrics["groups." + study.cohorts[cohort].name + '.' + name]
+                           : others[cohort - groups][name];
+  };
+  for (size_t cohort = 0; cohort < study.cohorts.size(); ++cohort) {
+    Replication::Values& row = run.cohorts.emplace_back();
+    for (const char* column : cohort_columns) row.push_back(metric_of(cohort, column).value);
+  }
+  for (const Objective& objective : study.objectives) {
+    std::optional<double> judged = metrics[objective.metric].judged;
+    Replication::Values& each = run.by_cohort.emplace_back();
+    const bool adds_up = objective.unit == models::Unit::count;
+    if (judged && !objective.for_all_groups) judged = 0;
+    for (const size_t cohort : objective.cohorts) {
+      const std::optional<double>& own = each.emplace_back(metric_of(cohort, objective.in_cohort).judged);
+      if (!judged || !own) continue;
+      if (!adds_up) judged = std::max(*judged, *own);
+      if (adds_up && !objective.for_all_groups && cohort < groups) *judged += *own;
+    }
+    run.objectives.push_back(judged);
+  }
+}
+
 Replication simulate(const Job& job, size_t most_visits) {
   const Study& study = *job.study;
   const sim::Seed seed(job.seed);
   // The first replication, which charts show, has the best estimates. The others take consecutive draws, from a
   // place that the seed chooses.
-  const bool uncertain =
-      std::ranges::any_of(study.parameters.rows, [](const auto& row) { return !row.provenance.draws.empty(); });
+  models::Draw draw{.factors = job.factors};
+  if (job.number > 0) draw.index = (seed / "draw").stream().below(1 << 20) + size_t{1} * job.number;
+  bool uncertain = false;
+  for (const models::Parameter& row : study.parameters.rows) {
+    if (row.range && job.draws_ranges && job.number > 0)
+      draw.factors.emplace(row.key, factor_in(row, job.seed, job.number));
+    uncertain |= !row.provenance.draws.empty() && job.number > 0;
+  }
   std::optional<Study> drawn;
-  if (uncertain && job.number > 0)
-    drawn = Study::load(study.name, study.layers, (seed / "draw").stream().below(1 << 20) + size_t{1} * job.number);
+  if (uncertain || !draw.factors.empty()) drawn = Study::load(study.name, study.layers, &draw);
   const models::Scenario& scenario = drawn ? drawn->scenario : study.scenario;
   Recorder recorder(scenario);
   models::simulate(scenario, seed / job.number, recorder);
 
   Replication run;
-  for (const Metric& metric : measure(recorder)) {
+  MetricList metrics{measure(recorder)};
+  for (const Metric& metric : metrics.metrics) {
     run.values.push_back(metric.value);
     run.judged.push_back(metric.judged);
   }
+  add_cohorts(study, recorder, metrics, run);
   for (const models::Visit& visit : recorder.visits) {
     if (visit.outcome != models::Failure::none) continue;
     run.times_to_ready.push_back((visit.ended - visit.arrived).value);
@@ -87,6 +120,10 @@ Replication simulate(const Job& job, size_t most_visits) {
 }
 
 }  // namespace
+
+double factor_in(const models::Parameter& row, int seed, int number) {
+  return number == 0 ? 1 : row.range->factor_at(sim::stratified(sim::Seed(seed) / "ranges" / row.key, number - 1));
+}
 
 void replicate(const std::vector<Job>& jobs, const RunOptions& options,
                const std::function<void(size_t, Replication)>& take) {
@@ -117,7 +154,7 @@ std::vector<Replication> replicate(const Study& study, const RunOptions& options
   std::vector<Job> jobs;
   jobs.reserve(options.replications);
   for (int number = 0; number < options.replications; ++number)
-    jobs.push_back({&study, options.seed, number, number < detailed});
+    jobs.push_back({&study, options.seed, number, number < detailed, options.draws_ranges});
   return replicate(jobs, options);
 }
 

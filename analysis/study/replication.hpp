@@ -9,8 +9,13 @@ namespace analysis {
 
 // One simulated run. The values are in the order of Study::metrics.
 struct Replication {
-  std::vector<std::optional<double>> values;
-  std::vector<std::optional<double>> judged;
+  using Values = std::vector<std::optional<double>>;
+
+  Values values;
+  Values judged;
+  Values objectives;              // what each of the study's is judged by: the worst of the cohorts that it covers
+  std::vector<Values> by_cohort;  // for each objective, in the order of its cohorts
+  std::vector<Values> cohorts;    // for each of the study's, its cohort_columns
   std::vector<double> times_to_ready;
   std::vector<double> spawn_waits;
   std::vector<double> last_nodes;  // of each pool, when the run ended
@@ -25,15 +30,23 @@ struct Job {
   int seed;
   int number;
   bool detailed = false;
+  bool draws_ranges = true;
+  std::map<std::string, double> factors;  // on inputs with a range, in place of those that it would draw
 };
 
 struct RunOptions {
   int seed = 1;
-  int replications = 10;
+  int replications = fewest_for_a_range + 1;  // the first is at the best estimates
   int jobs = 1;
   std::function<void(size_t done, size_t total)> progress;
   size_t most_visits = SIZE_MAX;  // that a detailed run hands over, evenly spaced in order of arrival
+  bool until_decided = false;     // more replications are added while the verdict is in doubt
+  bool finds_deciders = false;
+  bool draws_ranges = true;  // or else values that have one stay at their best estimates
 };
+
+// The factor on an input with a range, in a replication. It depends only on the key, so two designs get the same.
+double factor_in(const models::Parameter& row, int seed, int number);
 
 // Each in a child process. The answers are in the order of the jobs and do not depend on options.jobs.
 std::vector<Replication> replicate(const std::vector<Job>& jobs, const RunOptions& options);

@@ -22,8 +22,8 @@ struct Overlay {
 
 // A scenario, loaded, with what is asked of it. Change it by loading its layers with one more on top.
 struct Study {
-  // Throws io::InputError with every fault. `draw` picks one set of values from a calibration's uncertainty.
-  static Study load(std::string name, const models::Layers& layers, std::optional<size_t> draw = {});
+  // Throws io::InputError with every fault. Without a `draw`, every value is at its best estimate.
+  static Study load(std::string name, const models::Layers& layers, const models::Draw* draw = nullptr);
   // The format itself: every key, with NAME for the entries of collections.
   static const models::ParameterTable& format();
   // Its row for a key of any scenario; null if there is none.
@@ -39,6 +39,7 @@ struct Study {
   models::Scenario scenario;
   std::vector<Objective> objectives;
   std::vector<Metric> metrics;  // the catalogue
+  std::vector<Cohort> cohorts;
   models::ParameterTable parameters;
   SizingConfig sizing;
 };

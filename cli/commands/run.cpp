@@ -21,6 +21,7 @@ void define_run(Command& command) {
     if (!arguments->folder.empty()) folder = {arguments->folder, "run", {"result.json", "users.csv", "timeline.csv"}};
     constexpr size_t visits_in_json = 1000;
     if (!folder) arguments->run.most_visits = visits_in_json;  // only users.csv lists them all
+    arguments->run.finds_deciders = true;
     analysis::AssessedRun run{analysis::run(study, arguments->run)};
     if (arguments->sensitivity) run.sensitivity = find_sensitivity(study, run.result, arguments->run);
     if (folder) {

@@ -50,12 +50,7 @@ ExitStatus size(const SizeArguments& arguments, const Command& command) {
   if (!arguments.budget.empty()) request.budget = analysis::Budget::parse(arguments.budget);
   if (!arguments.file.empty() && request.users.size() > 1)
     throw io::InputError("-o holds one design; for several head counts use --out FOLDER");
-  // With fewer, Student's bound at sizing.confidence is so wide that only a grossly large design would pass.
-  constexpr int fewest_replications = 5;
-  analysis::RunOptions options = arguments.run;
-  if (options.replications < fewest_replications)
-    warn(fmt::format("A design is confirmed with at least {} replications.", fewest_replications));
-  options.replications = std::max(options.replications, fewest_replications);
+  const analysis::RunOptions& options = arguments.run;
   const analysis::Study study = arguments.scenario.load();
   arguments.output.check(arguments.file);
   std::optional<OutputFolder> folder;

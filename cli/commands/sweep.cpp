@@ -126,6 +126,8 @@ void define_sweep(Command& command) {
   command.action = [arguments, &command] {
     const SweepArguments& given = *arguments;
     check(given);
+    if (given.run.until_decided)
+      arguments->run.replications = analysis::SweepFolder::replications_in(given.out).value_or(given.run.replications);
     Files files;
     const analysis::Sweep sweep = plan(given, files);
     const auto identity =

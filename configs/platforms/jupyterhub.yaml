@@ -11,6 +11,7 @@ platform:
       per_server: 0.3m
       per_spawn: 1m
       recorded_as: hub
+      single_process: true
   requests:
     login: {service: hub, weight: 2}
     create_claim: {service: hub, calls: [create]}
@@ -44,3 +45,4 @@ provenance:
   platform.pod: *chart
   platform.culler: *chart
   platform.services.hub.per_server: {origin: documented, source: "JupyterHub's capacity planning guide: 4% at 100 to 150 users"}
+  platform.services.hub.single_process: {origin: documented, source: "zero-to-jupyterhub 4.3: the hub's Deployment has one replica"}

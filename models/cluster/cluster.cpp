@@ -152,8 +152,16 @@ void Cluster::room_appeared() {
   if (own_placer_) own_placer_->room_appeared();
 }
 
+void Cluster::report_hold(const Pod& pod) {
+  if (pod.spec->role != Role::notebook) return;
+  const size_t pool = pod.node->pool;
+  observer.on(NodeHeld{pod.party, pool, pod.spec->requests.largest_share_of(config.pools[pool].room()),
+                       sim::now() - pod.scheduled});
+}
+
 void Cluster::release(Pod& pod) {
   if (pod.node == nullptr) return;
+  report_hold(pod);
   Node& node = *std::exchange(pod.node, nullptr);
   node.free += pod.spec->requests;
   node.unstated -= pod.spec->unstated;

@@ -49,6 +49,7 @@ class Cluster {
   // Charge a pod to a node, and free its place.
   void place(const PodRef& pod, Node& node);
   void release(Pod& pod);
+  void report_hold(const Pod& pod);
   // Places it and starts it at once, where no binding goes through an API server.
   void start_on(Node& node, const PodRef& pod);
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 namespace {
 
@@ -23,22 +25,36 @@ sim::Task<bool> wait_for(sim::Semaphore::Ticket& ticket) {
 }
 
 void declare_costs(Section& section, ControlPlaneCosts& costs) {
-  section.field("base", costs.base, {"Each node, when nothing happens.", "0.2", assumed, {.most = 100, .fit = true}});
+  section.field("base", costs.base,
+                {"Each node, when nothing happens.",
+                 "0.2",
+                 assumed,
+                 {.most = 100, .fit = true, .bears_on = "control_plane.busy_cores.peak", .doubt = doubt::api_cpu}});
   section.field("per_node", costs.per_node,
-                {"Each worker node, apart from its lease.", "5m", assumed, {.most = 1, .fit = true}});
-  section.field("per_pod", costs.per_pod, {"Each pod that exists.", "0.1m", assumed, {.most = 1, .fit = true}});
+                {"Each worker node, apart from its lease.",
+                 "5m",
+                 assumed,
+                 {.most = 1, .fit = true, .bears_on = "control_plane.busy_cores.peak", .doubt = doubt::api_cpu}});
+  section.field("per_pod", costs.per_pod,
+                {"Each pod that exists.",
+                 "0.1m",
+                 assumed,
+                 {.most = 1, .fit = true, .bears_on = "control_plane.busy_cores.peak", .doubt = doubt::api_cpu}});
   section.field("read", costs.read,
                 {"A GET, or a LIST before its objects.",
                  "2ms",
                  assumed,
-                 {.most = 10, .fit = true, .bears_on = "control_plane.busy_cores.peak"}});
+                 {.most = 10, .fit = true, .bears_on = "control_plane.busy_cores.peak", .doubt = doubt::api_read_cpu}});
   section.field("write", costs.write,
                 {"A write, with the watch events that it sends.",
                  "5ms",
                  assumed,
-                 {.most = 10, .fit = true, .bears_on = "control_plane.busy_cores.peak"}});
+                 {.most = 10, .fit = true, .bears_on = "control_plane.busy_cores.peak", .doubt = doubt::api_cpu}});
   section.field("listed_object", costs.listed_object,
-                {"Each object of the collection that a LIST scans.", "20us", assumed, {.most = 0.1, .fit = true}});
+                {"Each object of the collection that a LIST scans.",
+                 "20us",
+                 assumed,
+                 {.most = 0.1, .fit = true, .bears_on = "control_plane.busy_cores.peak", .doubt = doubt::api_cpu}});
 }
 
 }  // namespace
@@ -70,7 +86,10 @@ void declare(Section& section, ControlPlaneConfig& config) {
   section.field("etcd_share", config.etcd_share,
                 {"The part of a write's cost that falls evenly on all nodes.", "0.25", assumed, {.unit = Unit::share}});
   section.field("commit_latency", config.commit_latency,
-                {"A write's wait for etcd's disks.", "3ms", assumed, {.most = 10}});
+                {"A write's wait for etcd's disks.",
+                 "3ms",
+                 assumed,
+                 {.most = 10, .bears_on = "wait.controller", .doubt = doubt::etcd}});
   section.field(
       "background_requests", config.background_requests,
       {"Requests a second from operators and monitoring. Their CPU is in costs.base.", "0", assumed, {.fit = true}});

@@ -1,5 +1,7 @@
 #include "models/cluster/images.hpp"
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 
 void declare_images(Section& root, std::vector<ImageConfig>& images) {
@@ -26,19 +28,22 @@ void declare_images(Section& root, std::vector<ImageConfig>& images) {
                   {"From container start until the program answers, on a node with CPU to spare.",
                    "{lognormal: {median: 4s, sigma: 0.25}}",
                    assumed,
-                   {.fit = true, .bears_on = "wait.start"}});
+                   {.fit = true, .bears_on = "wait.start", .doubt = doubt::program_start}});
   });
 }
 
 void declare(Section& section, PullConfig& config) {
   const char* kubelet = "kubelet apis/config/v1beta1/defaults.go";
   const auto bandwidth = [&](const char* key, sim::Bandwidth& target, const char* help, const char* fallback,
-                             const char* source = nullptr) {
-    section.field(key, target, {help, fallback, source, {.least = 1e3, .bears_on = "wait.pull"}});
+                             Doubt doubt, const char* source = nullptr) {
+    section.field(key, target, {help, fallback, source, {.least = 1e3, .bears_on = "wait.pull", .doubt = doubt}});
   };
-  bandwidth("registry", config.registry_bandwidth, "What the registry serves to all nodes together.", "40Gbit/s");
-  bandwidth("egress", config.egress_bandwidth, "The NAT gateway or uplink that all nodes share.", "5Gbit/s");
-  bandwidth("connection", config.connection_bandwidth, "The most that one layer's download gets.", "50MB/s");
+  bandwidth("registry", config.registry_bandwidth, "What the registry serves to all nodes together.", "40Gbit/s",
+            doubt::network);
+  bandwidth("egress", config.egress_bandwidth, "The NAT gateway or uplink that all nodes share.", "5Gbit/s",
+            doubt::network);
+  bandwidth("connection", config.connection_bandwidth, "The most that one layer's download gets.", "50MB/s",
+            doubt::network);
   section.field("round_trip", config.round_trip,
                 {"Checking an image with the registry, even a cached one under pull policy Always.",
                  "0.4s",
@@ -57,9 +62,9 @@ void declare(Section& section, PullConfig& config) {
                 {"Layer downloads at once on a node.", "3", "containerd", {.positive = true}});
   section.field("qps", config.qps, {"Pulls a second on a node, beyond which they fail; 0 for no limit.", "5", kubelet});
   section.field("burst", config.burst, {"Pulls at once before qps applies.", "10", kubelet, {.positive = true}});
-  bandwidth("unpack", config.unpack_rate, "Unpacked bytes that one pull writes.", "166MB/s",
+  bandwidth("unpack", config.unpack_rate, "Unpacked bytes that one pull writes.", "166MB/s", doubt::node_disk,
             "fitted on GKE pulls: docs/models/images.md");
-  bandwidth("disk", config.disk_bandwidth, "Write throughput of a node's disk.", "170MB/s");
+  bandwidth("disk", config.disk_bandwidth, "Write throughput of a node's disk.", "170MB/s", doubt::node_disk);
   section.field("page_cache", config.dirty_share,
                 {"The part of memory that absorbs writes before the disk slows them.",
                  "15%",

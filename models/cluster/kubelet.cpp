@@ -1,6 +1,7 @@
 #include "models/cluster/kubelet.hpp"
 
 #include "models/cluster/cluster.hpp"
+#include "models/cluster/doubts.hpp"
 
 namespace models {
 
@@ -10,9 +11,10 @@ void declare(Section& section, KubeletConfig& config) {
                 {"Creating the pod's sandbox and network.",
                  "{lognormal: {median: 1s, sigma: 0.3}}",
                  assumed,
-                 {.fit = true, .bears_on = "wait.start"}});
-  section.field("container_time", config.container_time,
-                {"Creating and starting one container.", "0.2s", assumed, {.bears_on = "wait.start"}});
+                 {.fit = true, .bears_on = "wait.start", .doubt = doubt::container}});
+  section.field(
+      "container_time", config.container_time,
+      {"Creating and starting one container.", "0.2s", assumed, {.bears_on = "wait.start", .doubt = doubt::container}});
   section.field("relist", config.relist,
                 {"How often the kubelet notices that containers started.", "1s", "kubelet, PLEG"});
   section.field("stop_time", config.stop_time,

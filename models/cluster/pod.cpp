@@ -70,6 +70,7 @@ PodRef make_pod(const PodTemplate& from) {
   pod->new_volume = from.new_volume;
   pod->volume = from.volume;
   pod->user = from.user;
+  pod->party = from.party;
   pod->created = sim::now();
   return pod;
 }

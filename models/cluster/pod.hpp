@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kubernetes/resources.hpp"
+#include "models/observations/observations.hpp"
 #include "parameters/section.hpp"
 #include "sim/distribution.hpp"
 #include "sim/process.hpp"
@@ -97,6 +98,7 @@ struct PodTemplate {
   bool new_volume = false;
   VolumeState* volume = nullptr;
   uint64_t user = 0;
+  Party party;
 };
 
 struct Pod : std::enable_shared_from_this<Pod> {
@@ -107,6 +109,7 @@ struct Pod : std::enable_shared_from_this<Pod> {
   VolumeState* volume = nullptr;
   uint64_t user = 0;  // the same for all of one person's pods, in every replication
 
+  Party party;
   bool lost = false;
   PodPhase phase = PodPhase::pending;
   Node* node = nullptr;

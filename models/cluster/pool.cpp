@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 namespace {
 
@@ -56,7 +58,7 @@ void declare(Section& section, NodeConfig& config) {
                 {"From asking for a node to its being Ready.",
                  "{lognormal: {median: 2m, sigma: 0.2}}",
                  assumed,
-                 {.most = 86400, .bears_on = "wait.node"}});
+                 {.most = 86400, .bears_on = "wait.node", .doubt = doubt::boot}});
   section.field("failure_noticed", config.failure_noticed,
                 {"How long a dead node still gets pods.", "50s", "node-monitor-grace-period, from 1.32"});
   section.field(
@@ -116,9 +118,10 @@ void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const 
     section.reject("schedule", fmt::format("asks for more than max, {}; raise max", pool.max));
   }
   pool.boot_time = nodes.boot_time;
-  section.custom("boot_time", Parameter::Kind::distribution,
-                 {"Overrides cluster.nodes.boot_time.", {.unit = Unit::seconds, .bears_on = "wait.node"}},
-                 [&](const io::Node& node) { pool.boot_time.shape = parse_shape(node, Unit::seconds); });
+  if (section.has("boot_time") || section.describing()) {
+    section.field("boot_time", pool.boot_time,
+                  {"Overrides cluster.nodes.boot_time.", {.bears_on = "wait.node", .doubt = doubt::boot}});
+  }
   section.field("taints", pool.taints, {"Only pods that tolerate them all, or name this pool, run here."});
   section.custom("labels", Parameter::Kind::table, {"For node selectors."}, [&](const io::Node& node) {
     for (const io::Node& label : node.children) pool.labels.emplace_back(label.key, label.text);

@@ -1,5 +1,7 @@
 #include "models/cluster/volumes.hpp"
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 
 void declare(Section& section, VolumeConfig& config) {
@@ -9,14 +11,18 @@ void declare(Section& section, VolumeConfig& config) {
                 {"Volumes attached at once, in the whole cluster.", "10", sidecars, {.positive = true}});
   declare(section, config.client, "5", "10", sidecars, "wait.volume");
   section.field("provision_time", config.provision_time,
-                {"Creating a volume.", "{lognormal: {median: 4s, sigma: 0.3}}", assumed, {.bears_on = "wait.volume"}});
-  section.field("attach_time", config.attach_time,
-                {"Attaching one, which holds an attacher.", "2s", assumed, {.bears_on = "wait.volume"}});
+                {"Creating a volume.",
+                 "{lognormal: {median: 4s, sigma: 0.3}}",
+                 assumed,
+                 {.bears_on = "wait.volume", .doubt = doubt::volume}});
+  section.field(
+      "attach_time", config.attach_time,
+      {"Attaching one, which holds an attacher.", "2s", assumed, {.bears_on = "wait.volume", .doubt = doubt::volume}});
   section.field("mount_time", config.mount_time,
                 {"From attached until the kubelet has mounted it.",
                  "{uniform: [2s, 8s]}",
                  assumed,
-                 {.fit = true, .bears_on = "wait.volume"}});
+                 {.fit = true, .bears_on = "wait.volume", .doubt = doubt::volume}});
   section.field("force_detach", config.force_detach,
                 {"How long a volume stays attached to a dead node once its pod is deleted.", "6m",
                  "kube-controller-manager, attach_detach_controller.go"});
@@ -24,7 +30,7 @@ void declare(Section& section, VolumeConfig& config) {
                 {"What the file server behind shared homes gives all users together.",
                  "125MB/s",
                  "the default of an EBS gp3 disk",
-                 {.least = 1e3, .bears_on = "wait.start"}});
+                 {.least = 1e3, .bears_on = "wait.start", .doubt = doubt::shared_storage}});
 }
 
 Volumes::Volumes(const VolumeConfig& config, ControlPlane& control_plane, sim::Network& network)

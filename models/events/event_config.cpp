@@ -34,6 +34,9 @@ class EventReader {
     action("load", "Multiplies a load.", &EventReader::load);
     flag("observe", "Changes nothing: it gives this window metrics of its own.", action::ChangeLoad{},
          "nothing changes", {.stays = true});
+    for (const std::string& key : actions_) {
+      if (section_.has(key)) event_.key = key;
+    }
     if (std::ranges::count_if(actions_, [&](const std::string& key) { return section_.has(key); }) != 1)
       section_.reject(
           "", fmt::format("give exactly one of {}; write {{}} for one with no settings", fmt::join(actions_, ", ")));

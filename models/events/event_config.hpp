@@ -75,6 +75,7 @@ struct EventConfig {
   std::string summary;  // such as `zone b is lost`
   Moment at;
   sim::Duration length = sim::Duration::infinite();
+  std::string key;  // of its action
   Action action;
   EventTraits traits;
 };

@@ -55,11 +55,17 @@ void add_timetable(const Timetable& timetable, uint32_t count, const Calendar& c
                    Arrivals& arrivals) {
   for (const Timetable::Class& entry : timetable.classes) {
     for (const sim::Time date : entry.moment.dates(calendar.week_time, {}, calendar.until)) {
+      const std::vector<sim::Duration> times = entry.moment.times();
+      const auto off = [&](sim::Duration time) {
+        return std::abs(std::remainder((calendar.week_time + date - time).value, sim::days(7).value));
+      };
+      const int meeting =
+          entry.first_meeting + static_cast<int>(std::ranges::min_element(times, {}, off) - times.begin());
       const auto end = std::llround((entry.first + entry.part) * count);
       for (auto user = static_cast<uint32_t>(std::llround(entry.first * count)); user < end; ++user) {
         sim::Stream stream = (seed / user / static_cast<uint64_t>(date.value)).stream();
         if (stream.chance(entry.share / entry.part))
-          arrivals.push_back({date + entry.within * stream.uniform(), user, entry.session});
+          arrivals.push_back({date + entry.within * stream.uniform(), user, entry.session, meeting});
       }
     }
   }
@@ -99,7 +105,8 @@ void apply_surges(const LoadFactor& factor, uint32_t next_user, sim::Seed seed, 
     const sim::Duration after = planned[std::min(i + 1, planned.size() - 1)].at - arrival.at;
     if (copies > 0) arrivals.push_back(arrival);
     for (int copy = 1; copy < copies; ++copy)
-      arrivals.push_back({arrival.at + std::min(before, after) * stream.uniform(), next_user++, arrival.session});
+      arrivals.push_back(
+          {arrival.at + std::min(before, after) * stream.uniform(), next_user++, arrival.session, arrival.meeting});
   }
   sort_by_time(arrivals);
 }

@@ -12,6 +12,7 @@ struct Arrival {
   sim::Time at;
   uint32_t user = 0;  // within the group
   std::optional<sim::Duration> session;
+  int meeting = -1;  // of a timetable
 };
 
 void sort_by_time(std::vector<Arrival>& arrivals);
@@ -38,8 +39,15 @@ struct Timetable {
     double first = 0;
     double part = 1;
     std::optional<sim::Duration> session;
+    int first_meeting = 0;
+  };
+  // One of a class's times in the week.
+  struct Meeting {
+    std::string name;  // `Mon 09:00`
+    std::string course;
   };
   std::vector<Class> classes;
+  std::vector<Meeting> meetings;
   int enrolled = 0;  // the sum of its courses, if it gives their sizes
   io::Node written;
 };

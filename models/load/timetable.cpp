@@ -162,7 +162,13 @@ arrival::Timetable parse_timetable(const io::Node& classes) {
     return std::pair(entry["course"].text, entry["course"].is_null() ? entry.key : "");
   };
   arrival::Timetable timetable{.written = classes};
-  for (const io::Node& entry : classes.children) timetable.classes.push_back(parse_class(entry));
+  for (const io::Node& entry : classes.children) {
+    auto& added = timetable.classes.emplace_back(parse_class(entry));
+    added.first_meeting = static_cast<int>(timetable.meetings.size());
+    for (const sim::Duration time : added.moment.times())
+      timetable.meetings.push_back(
+          {added.moment.repeats() ? Moment::clock_text(time) : show_time(time.value), entry["course"].text});
+  }
   if (std::ranges::all_of(classes.children, [](const io::Node& entry) { return entry["students"].is_null(); }))
     return timetable;
 

@@ -37,6 +37,12 @@ inline constexpr std::array node_use_names{"working",      "platform",      "idl
                                            "placeholders", "partly_filled", "pool_minimum",   "scale_down_delay",
                                            "booting",      "workloads",     "out_of_service"};
 
+// Who a user came with: a group and, if it has a timetable, one of its weekly classes.
+struct Party {
+  uint32_t group = 0;
+  int meeting = -1;  // in Timetable::meetings
+};
+
 // One user's attempt to get to a notebook, retries included.
 struct Visit {
   struct Step {
@@ -57,6 +63,7 @@ struct Visit {
   sim::Duration pod_start;
   std::array<sim::Duration, wait_names.size()> waits;
   std::vector<Step> steps;  // those completed
+  int meeting = -1;
 };
 
 struct ServersRunning {
@@ -74,8 +81,17 @@ struct Absence {
   sim::Time began;  // for a suspended one, when its user came back to it
   sim::Time ended;
   bool recovered = false;
-  bool manual = false;  // it waited for someone to restart it
+  bool manual = false;   // it waited for someone to restart it
+  uint64_t session = 0;  // the same for each absence of one session
 };
+// A notebook's pod has left its node, or the run has ended.
+struct NodeHeld {
+  Party party;
+  size_t pool;
+  double share;  // of the node, by the resource that it requests most of
+  sim::Duration time;
+};
+
 struct EventChanged {
   size_t event;
   bool in_progress;
@@ -156,7 +172,8 @@ class Observer {
   }
   virtual void on(const Visit& /*visit*/) {}
   virtual void on(ServersRunning /*servers*/) {}
-  virtual void on(Mishap /*mishap*/) {}
+  virtual void on(Mishap /*mishap*/, Party /*party*/) {}
+  virtual void on(const NodeHeld& /*held*/) {}
   virtual void on(const Absence& /*absence*/) {}
   virtual void on(EventChanged /*change*/) {}
   virtual void on(SpawnerRestarted /*restart*/) {}

@@ -1,5 +1,7 @@
 #include "models/platform/controllers.hpp"
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 
 void declare(Section& section, ControllerConfig& config, const ServicesConfig& services) {
@@ -7,12 +9,18 @@ void declare(Section& section, ControllerConfig& config, const ServicesConfig& s
   section.field("workers", config.workers,
                 {"Notebooks reconciled at once.", "1", runtime, {.most = 1000, .positive = true}});
   declare(section, config.client, "20", "30", runtime, "wait.controller");
-  section.field(
-      "lag", config.lag,
-      {"Before it acts on a start; holds no worker.", "0s", assumed, {.fit = true, .bears_on = "wait.controller"}});
+  section.field("lag", config.lag,
+                {"Before it acts on a start; holds no worker.",
+                 "0s",
+                 assumed,
+                 {.fit = true, .bears_on = "wait.controller", .doubt = doubt::controller}});
   services.declare_calls(section, "on_start", config.on_start, "Its calls at every start.");
   services.declare_calls(section, "on_first_start", config.on_first_start, "And before those, for a new user.");
-  section.field("first_start_hold", config.first_start_hold, {"How long a new user then holds the worker.", "0s"});
+  section.field("first_start_hold", config.first_start_hold,
+                {"How long a new user then holds the worker.",
+                 "0s",
+                 assumed,
+                 {.bears_on = "wait.controller", .doubt = doubt::controller}});
   services.declare_calls(section, "on_pod_change", config.on_pod_change,
                          "Its calls when it finds that the pod has changed.");
   section.field("events", config.events, {"Events that it issues for each start.", "0", assumed, {.most = 1000}});

@@ -1,5 +1,7 @@
 #include "models/platform/journey.hpp"
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 
 void declare(Section& platform, JourneyConfig& config, const ServicesConfig& services) {
@@ -10,7 +12,7 @@ void declare(Section& platform, JourneyConfig& config, const ServicesConfig& ser
                                       {"Time in the browser or the user's head: before the requests, or after a start.",
                                        "0s",
                                        assumed,
-                                       {.fit = true, .bears_on = "wait.browser"}});
+                                       {.fit = true, .bears_on = "wait.browser", .doubt = doubt::browser}});
                         step.send = section.references("send", requests, {"Its requests, one after another."});
                         section.field("starts_server", step.starts_server,
                                       {"This step presses start and waits; it is spawn_wait.", "false"});

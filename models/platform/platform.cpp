@@ -164,7 +164,8 @@ sim::Task<> Platform::cull(sim::Duration first_delay) {
         sim::spawn(suspend(server));
         continue;
       }
-      server.idled = Server::Idled::culled;
+      server.idled =
+          sim::now() - server.last_active < config.culler.timeout ? Server::Idled::too_old : Server::Idled::culled;
       servers.report(server, Mishap::culled);
       spawner.stop(server);
     }

@@ -9,8 +9,9 @@ namespace models {
 // Fills in a Visit: all of a user's time is charged to one kind of wait or another.
 class Stopwatch {
  public:
-  explicit Stopwatch(size_t group) : since_(sim::now()) {
-    visit.group = group;
+  explicit Stopwatch(Party party) : since_(sim::now()) {
+    visit.group = party.group;
+    visit.meeting = party.meeting;
     visit.arrived = visit.ended = since_;
   }
 
@@ -30,12 +31,13 @@ class Stopwatch {
 // One user's notebook server, through all its starts and stops.
 struct Server {
   enum class State { stopped, starting, running };
-  enum class Idled { no, culled, suspended };
+  enum class Idled { no, culled, too_old, suspended };
 
   size_t index = 0;
   const PodSpec* spec = nullptr;
   sim::Seed seed;  // of the current visit
   uint64_t user = 0;
+  Party party;  // of the current visit
   bool first_time = false;
   bool cullable = true;
   sim::Bytes home_read;

@@ -68,7 +68,8 @@ void Servers::pass_to(size_t controller, Server& server) {
                          server.seed / server.starts,
                          std::exchange(server.first_time, false),
                          server.spec->requests[Resource::volumes] > 0 ? &server.volume : nullptr,
-                         server.user};
+                         server.user,
+                         server.party};
   if (owner_ == Owner::spawner) {
     cluster_.create_pod(from);
     return;
@@ -104,7 +105,7 @@ void Servers::follow(Server& server, Pod& pod) {
 
 void Servers::report(Server& server, Mishap mishap) {
   const auto bit = static_cast<uint8_t>(1U << static_cast<unsigned>(mishap));
-  if ((server.mishaps & bit) == 0) cluster_.observer.on(mishap);
+  if ((server.mishaps & bit) == 0) cluster_.observer.on(mishap, server.party);
   server.mishaps |= bit;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/text.hpp"
+#include "models/cluster/doubts.hpp"
 
 namespace models {
 namespace {
@@ -16,6 +17,8 @@ void declare_service(Section& section, ServiceConfig& service, const ClusterConf
                  "1",
                  assumed,
                  {.most = 1000, .positive = true, .bears_on = "wait.request"}});
+  section.field("single_process", service.single_process,
+                {"It cannot run as several replicas, as JupyterHub's hub cannot.", "false"});
   declare(section, service.resources);
   section.field(
       "usable_cores", service.usable,
@@ -24,14 +27,26 @@ void declare_service(Section& section, ServiceConfig& service, const ClusterConf
                 {"It takes its CPU from the control-plane nodes.", "false"});
   if (section.sound() && service.on_control_plane && cluster.control_plane.count == 0)
     section.reject("on_control_plane", "there is no control plane; set it to false");
-  section.field(
-      "request_cpu", service.request_cpu,
-      {"CPU for a request of weight 1.", "10ms", assumed, {.most = 60, .fit = true, .bears_on = "wait.request"}});
-  section.field("per_server", service.per_server, {"Steady CPU for each running notebook.", "0"});
-  section.field("per_spawn", service.per_spawn, {"Steady CPU for each start in progress.", "0"});
+  section.field("request_cpu", service.request_cpu,
+                {"CPU for a request of weight 1.",
+                 "10ms",
+                 assumed,
+                 {.most = 60, .fit = true, .bears_on = "wait.request", .doubt = doubt::service_cpu}});
+  section.field("per_server", service.per_server,
+                {"Steady CPU for each running notebook.",
+                 "0",
+                 assumed,
+                 {.bears_on = "wait.request", .doubt = doubt::service_cpu}});
+  section.field("per_spawn", service.per_spawn,
+                {"Steady CPU for each start in progress.",
+                 "0",
+                 assumed,
+                 {.bears_on = "wait.request", .doubt = doubt::service_cpu}});
   section.field("timeout", service.timeout,
                 {"A request fails if its CPU work takes longer.", "60s", assumed, {.positive = true}});
-  section.field("startup", service.startup, {"How long a replica takes to answer again after a restart.", "30s"});
+  section.field(
+      "startup", service.startup,
+      {"How long a replica takes to answer again after a restart.", "30s", assumed, {.doubt = doubt::program_start}});
   declare(section, service.client, "0", "1", nullptr);
   section.field("recorded_as", service.recorded_as, {"Its Deployment's name in recordings."});
   const auto own =
@@ -46,6 +61,11 @@ void declare_service(Section& section, ServiceConfig& service, const ClusterConf
                    "more replicas add no CPU to a service that is on_control_plane; remove one of the two");
   if (section.sound() && set.autoscaler)
     set.replicas = std::clamp(set.replicas, set.autoscaler->spec.min, set.autoscaler->spec.max);
+  if (section.sound() && service.single_process && set.most() > 1) {
+    section.reject(set.autoscaler ? "autoscaler" : "replicas",
+                   "this service is one process and cannot have replicas; give a second hub its own share of the "
+                   "users, or widen the arrival window");
+  }
   if (own.empty()) return;
   set.pod.allowed_pools = allowed_pools({.pools = own}, pools);
   int64_t room = 0;

@@ -16,6 +16,7 @@ struct ServiceConfig {
   ContainerResources resources;
   sim::Cores usable;
   bool on_control_plane = false;
+  bool single_process = false;
   sim::Duration request_cpu;
   sim::Cores per_server;
   sim::Cores per_spawn;

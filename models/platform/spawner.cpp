@@ -1,5 +1,7 @@
 #include "models/platform/spawner.hpp"
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 namespace {
 
@@ -59,7 +61,8 @@ void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& ser
         {"Or if the server then takes this long to answer.", "never", assumed, {.positive = true, .unlimited = true}});
     limit("failure_limit", config.failure_limit,
           "The spawner restarts after this many failed starts in a row; 0 is unlimited.");
-    section.field("restart_time", config.restart_time, {"How long it is then away.", "30s"});
+    section.field("restart_time", config.restart_time,
+                  {"How long it is then away.", "30s", assumed, {.doubt = doubt::program_start}});
     section.field(
         "failure_rate", config.failure_rate,
         {"The share of pods that fail to come up when many start at once.", "0", assumed, {.unit = Unit::share}});

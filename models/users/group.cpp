@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/cluster/doubts.hpp"
+
 namespace models {
 namespace {
 
@@ -128,9 +130,11 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
                  {.most = 86400, .positive = true, .bears_on = "users.failed"}});
   section.field("retries", group.persistence.retries,
                 {"Times that a user tries again after an error.", "unlimited", assumed, {.unlimited = true}});
-  section.field(
-      "retry_delay", group.persistence.retry_delay,
-      {"The pause before doing so.", "{uniform: [5s, 30s]}", assumed, {.least = 0.1, .bears_on = "wait.retry"}});
+  section.field("retry_delay", group.persistence.retry_delay,
+                {"The pause before doing so.",
+                 "{uniform: [5s, 30s]}",
+                 assumed,
+                 {.least = 0.1, .bears_on = "wait.retry", .doubt = doubt::retry}});
   section.field("first_time", group.first_time,
                 {"The share who are new, and need a volume and their objects created.",
                  "0",

@@ -46,6 +46,12 @@ sim::Task<bool> Session::run(sim::Duration length) {
     context_.uptime.change(-1, 0);
     if (!missed || server_.idled == Server::Idled::culled) co_return true;
     length -= sim::now() - since;
+    if (server_.idled == Server::Idled::too_old) {  // the limit on a server's age ends the session
+      context_.platform.servers.report(server_, Mishap::interrupted);
+      context_.cluster.observer.on(Absence{Absence::Cause::interrupted, sim::now(), sim::now(), false, false, number_});
+      co_await context_.uptime.count_for(length);  // the run covers the time that was lost
+      co_return false;
+    }
     const bool back = co_await get_back(length);
     if (!back) break;
     memory_ = memory;
@@ -65,6 +71,7 @@ sim::Task<bool> Session::get_back(sim::Duration left) {
   const KindConfig& kind = platform.config.kinds[group_.kind];
   const bool suspended = server_.idled == Server::Idled::suspended && server_.state == Server::State::stopped;
   absence_ = {suspended ? Absence::Cause::suspended : Absence::Cause::interrupted, sim::now()};
+  absence_->session = number_;
   ++context_.recovering;
   context_.uptime.change(0, suspended ? 0 : 1);
   if (suspended || kind.restarts) {
@@ -103,7 +110,7 @@ sim::Task<bool> Session::restart() {
   }
   if (absence_->cause == Absence::Cause::interrupted && !absence_->manual)
     co_await sim::sleep(kind.restart_delay.sample(server_.seed / "restart" / server_.starts));
-  Stopwatch stopwatch(0);
+  Stopwatch stopwatch(server_.party);
   co_return co_await journey_.start_again(stopwatch, group_.persistence);
 }
 

@@ -12,10 +12,10 @@ class Uptime {
   sim::Duration unusable_time() const { return unusable_time_ + (sim::now() - changed_) * unusable_; }
   // Of a session that never began, or ended early.
   void forfeit(sim::Duration length);
-
- private:
+  // The same, for a caller that waits it out.
   sim::Task<> count_for(sim::Duration length);
 
+ private:
   int usable_ = 0;
   int unusable_ = 0;
   sim::Time changed_;
@@ -29,6 +29,7 @@ struct SessionContext {
   Cluster& cluster;
   Uptime uptime;
   int recovering = 0;
+  uint64_t sessions = 0;   // so far
   sim::Condition changed;  // one has recovered, or a user has got in, given up or left
 };
 
@@ -64,6 +65,7 @@ class Session {
   sim::Cores cpu_;
   std::optional<sim::Bytes> memory_;  // until the pod has been told
   std::optional<Absence> absence_;
+  uint64_t number_ = ++context_.sessions;
 };
 
 }  // namespace models

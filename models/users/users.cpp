@@ -60,6 +60,7 @@ sim::Task<> Users::admit(Group& group) {
       continue;
     }
     seat.present = true;
+    seat.server->party = {static_cast<uint32_t>(group.index), arrival.meeting};
     ++present_;
     const sim::Seed seed = seat.server->seed = group.seed / arrival.user / ++seat.visits;
     sim::spawn(visit(group, seat, arrival.session ? *arrival.session : group.config.session.sample(seed / "session")));
@@ -123,7 +124,7 @@ sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
 }
 
 sim::Task<bool> Users::get_in(const Group& group, Seat& seat, Journey& journey) {
-  Stopwatch stopwatch(group.index);
+  Stopwatch stopwatch(seat.server->party);
   seat.stopwatch = &stopwatch;
   ++waiting_;
   const sim::Duration patience = group.config.patience.sample(seat.server->seed / "patience");
@@ -161,7 +162,7 @@ void Users::cut_off() {
       if (seat.session != nullptr) seat.session->cut_off();
     }
     for (size_t i = group.arrived; i < group.arrivals.size(); ++i)
-      context_.cluster.observer.on(Stopwatch(group.index).visit);
+      context_.cluster.observer.on(Stopwatch({static_cast<uint32_t>(group.index), group.arrivals[i].meeting}).visit);
   }
 }
 

@@ -9,75 +9,16 @@ namespace {
 
 void declare_run(Section& section, RunConfig& run) {
   section.custom("start", Parameter::Kind::text,
-                 {"The day and time at which it starts, for timetables and schedules.", "Mon 00:00"},
+                 {"The day and time at which it starts, for timetables, schedules and events; Mon 00:00 if absent."},
                  [&](const io::Node& node) { run.week_time = Moment::time_of_week(node.text); });
-  section.field(
-      "duration", run.duration,
-      {"Its length, stretched until everyone who came is in or has given up, and jobs and pipelines have ended.",
-       {.positive = true}});
+  run.has_start = section.has("start");
+  section.field("duration", run.duration,
+                {"Its length, or a week for a timetable or a daily curve. It goes on until all who came are in or have "
+                 "given up, and jobs have ended.",
+                 {.positive = true}});
   section.field("hold", run.hold, {"Instead, end this long after everyone is in or has given up."});
   section.field("cutoff", run.cutoff,
                 {"Stop waiting for that at this time; users not in by the end have failed.", {.positive = true}});
-}
-
-// About how many arrivals there will be. Refuses those that would never end.
-double check_arrivals(Section& root, const char* key, const std::string& name, const ArrivalConfig& arrival, int count,
-                      const RunConfig& run) {
-  const double each = arrival.visits_each(run.duration.value_or(sim::Duration{}));
-  if (arrival.repeats() && !run.duration) {
-    root.reject(key,
-                fmt::format("{} come again and again, so the run needs a length: set run.duration, such as 7d", name));
-  }
-  if (arrival.window(count) > sim::days(366))
-    root.reject(key, fmt::format("{} would take more than a year to arrive; shorten the gap between them", name));
-  return each * count * greatest_factor(arrival.surges);
-}
-
-void check_workloads(Section& root, const Scenario& scenario) {
-  const RunConfig& run = scenario.run;
-  double submitted = 0;
-  for (const Submissions* source : scenario.workloads.submissions()) {
-    const char* key = source->path.front().c_str();
-    const double count = check_arrivals(root, key, source->path.back(), source->arrival, source->count, run);
-    if (count * static_cast<double>(source->pods_each) > 1e6)
-      root.reject(key, fmt::format("{} makes more than the limit of a million jobs or pods", source->path.back()));
-    submitted += count;
-  }
-  double requests = 0;
-  bool loaded = false;
-  for (const DeploymentConfig& deployment : scenario.workloads.deployments) {
-    loaded |= !deployment.load.empty();
-    requests += deployment.load.area(run.duration.value_or(sim::Duration{})) * greatest_factor(deployment.surges);
-  }
-  if (requests > 2e7) {
-    root.reject("deployments",
-                fmt::format("about {:.0f} requests is above the limit of 20 million; shorten the run", requests));
-  }
-  const bool nobody = scenario.registered_users() == 0 && submitted == 0;
-  if (nobody && scenario.workloads.empty()) {
-    root.reject("users", "there are no users; give a group a count above zero");
-  } else if ((loaded || nobody) && !run.duration) {
-    root.reject("run", "needs a length, because a service never ends by itself: set run.duration, such as 1h");
-  }
-}
-
-// Refuses what would take hours or exhaust memory, before any of it is simulated.
-void check_scale(Section& root, const Scenario& scenario) {
-  constexpr double most_visits = 5e6;
-  constexpr int most_nodes = 100'000;
-  double visits = 0;
-  for (const GroupConfig& group : scenario.groups)
-    visits += check_arrivals(root, "users", group.name, group.arrival, group.count, scenario.run) * group.sessions;
-  if (visits > most_visits)
-    root.reject("users", fmt::format("about {:.0f} visits is above the limit of 5 million; shorten the run", visits));
-  int nodes = 0;
-  for (const PoolConfig& pool : scenario.cluster.pools) nodes += pool.most + pool.surge;
-  if (nodes > most_nodes)
-    root.reject("cluster", fmt::format("{} nodes at most is above the limit of 100,000; lower the pools' max", nodes));
-  check_workloads(root, scenario);
-  if (1.0 * scenario.registered_users() * scenario.platform.pods_per_user > 1e6) {
-    root.reject("users", "with platform.per_user.pods, they make more than the limit of a million pods");
-  }
 }
 
 // Every load that an event can multiply, by its key.
@@ -155,6 +96,9 @@ void declare(Section& root, Scenario& scenario) {
   root.section("autoscaling", "What adds and removes nodes in pools whose max is above their min.",
                [&](Section& section) { declare(section, scenario.autoscaling, scenario.cluster, pods); });
   declare(root, scenario.workloads, choices);
+  if (!scenario.run.duration &&
+      std::ranges::any_of(scenario.sources(), [](const Submissions& source) { return source.arrival.repeats(); }))
+    scenario.run.duration = sim::days(7);
   EventTargets targets{
       scenario.cluster, scenario.platform.services.services, {}, scenario.run.week_time, scenario.run.duration};
   for (const auto& load : loads_of(scenario)) targets.loads.push_back(load.first);
@@ -162,7 +106,7 @@ void declare(Section& root, Scenario& scenario) {
   for (const EventConfig& event : scenario.events) prepare_for(event, scenario);
   if (!root.has("users") && scenario.workloads.empty())
     root.reject("users", "is missing; add a group such as students: {count: 300, arrival: {within: 5m}}");
-  if (root.sound()) check_scale(root, scenario);
+  if (root.sound()) check_load(root, scenario);
 }
 
 int Scenario::registered_users() const {
@@ -171,14 +115,13 @@ int Scenario::registered_users() const {
   return count;
 }
 
-double Scenario::most_servers() const {
-  double count = 0;
-  for (const GroupConfig& group : groups) {
-    const double factor = greatest_factor(group.arrival.surges);
-    if (factor > 1 && group.arrival.repeats()) return INFINITY;
-    count += std::ceil(factor) * group.count * group.sessions;
-  }
-  return count;
+std::vector<Submissions> Scenario::sources() const {
+  std::vector<Submissions> all;
+  all.reserve(groups.size());
+  for (const GroupConfig& group : groups)
+    all.push_back({{"users", group.name}, group.count, group.arrival, group.start});
+  for (const Submissions* source : workloads.submissions()) all.push_back(*source);
+  return all;
 }
 
 std::vector<const ReplicaConfig*> Scenario::replica_sets() const {

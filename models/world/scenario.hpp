@@ -12,6 +12,7 @@ namespace models {
 // pipeline run has gone.
 struct RunConfig {
   sim::Duration week_time;
+  bool has_start = false;
   std::optional<sim::Duration> duration;
   std::optional<sim::Duration> hold;
   std::optional<sim::Duration> cutoff;
@@ -31,12 +32,16 @@ struct Scenario {
   std::vector<EventConfig> events;
 
   int registered_users() const;
-  // That can run at once: users, times their sessions and any surge.
-  double most_servers() const;
+  // Of arrivals: the groups, and then what submits jobs and pipeline runs.
+  std::vector<Submissions> sources() const;
   // Those that metrics describe: the autoscaled services, then the workloads' sets.
   std::vector<const ReplicaConfig*> replica_sets() const;
 };
 void declare(Section& root, Scenario& scenario);
+// Refuses a run with no load or with far too much, and clock times that cannot meet the load.
+void check_load(Section& root, const Scenario& scenario);
+// A sentence for each source with classes, or hours of its curve, that all lie outside the run.
+Names load_left_out(const Scenario& scenario);
 
 inline constexpr sim::Duration sample_period = sim::seconds(5);
 

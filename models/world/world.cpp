@@ -31,6 +31,11 @@ class World {
     kernel_.run();
     users_.cut_off();
     workloads_.cut_off();
+    for (size_t pool = 0; pool < scenario_.cluster.pools.size(); ++pool) {
+      for (const Node* node : cluster_.nodes.in_pool(pool)) {
+        for (const PodRef& pod : node->pods) cluster_.report_hold(*pod);
+      }
+    }
     take_census();
     take_sample();
   }

@@ -35,8 +35,7 @@ struct Classroom {
 TEST_CASE_FIXTURE(Classroom, "each design that size writes meets its objectives on another seed") {
   const Json result = json("size", {"--users", "10,40", "--out", folder.path("designs")});
   REQUIRE(result["designs"].size() == 2);
-  CHECK(result["replications"] == 5);  // the fewest that it confirms with
-  replications = "5";
+  CHECK(result["replications"] == 3);
   for (const Json& design : result["designs"]) {
     const std::string overlay = folder.path("designs/users-" + design["users"].dump() + ".yaml");
     const test::Finished rerun = run("run", {"-f", overlay, "--seed", "77", "--format", "json"});

@@ -9,7 +9,7 @@ endif()
 set(parsers io/archive io/csv io/document io/error io/file io/text sim/distribution sim/random kubernetes/pod_names
             analysis/study/objective
             parameters/layers parameters/parameter parameters/section parameters/section_fields
-            parameters/values)
+            parameters/values parameters/section_ranges)
 foreach(name file findings histogram metrics series signal signals times readers/hub_log readers/metric_text)
   list(APPEND parsers analysis/recording/${name})
 endforeach()

@@ -53,7 +53,7 @@ TEST_CASE("values that would hang or mislead are refused") {
   for (const char* setting :
        {"platform.poll_interval=0s", "users.all.count=1e9", "users.all.count=2.5", "users.all.abandon=80",
         "users.all.arrival=5m", "users.all.arrival={every: 1s, within: 5m}", "users.all.session={uniform: [2h, 1h]}",
-        "users.all.limits.cpu=0.5", "users.all.arrival.timetable={Mon 09:00: 5m}", "objectives.users.failed=0",
+        "users.all.limits.cpu=0.5", "users.all.arrival.timetable={Mon 25:00: 5m}", "objectives.users.failed=0",
         "cluster.preset=aks", "version=2"}) {
     CAPTURE(setting);
     CHECK_FALSE(faults(bare, {setting}).empty());
@@ -84,8 +84,9 @@ TEST_CASE("each value knows where it came from, and an override drops its calibr
   CHECK(origin("users.testers.patience") == "assumed");
   CHECK(origin("cluster.volumes.mount_time") == "calibrated");
   const analysis::Study changed = test::study("openshift-ai-300", {"cluster.volumes.mount_time=3s"});
-  for (const size_t draw : {1, 2}) {
-    CHECK(analysis::Study::load("", changed.layers, draw).scenario.cluster.volumes.mount_time.mean().value == 3);
+  for (const size_t index : {1, 2}) {
+    const models::Draw draw{index};
+    CHECK(analysis::Study::load("", changed.layers, &draw).scenario.cluster.volumes.mount_time.mean().value == 3);
   }
 }
 

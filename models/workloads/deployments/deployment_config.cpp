@@ -1,5 +1,6 @@
 #include "models/workloads/deployments/deployment_config.hpp"
 
+#include "models/cluster/doubts.hpp"
 #include "models/replicas/service.hpp"
 
 namespace models {
@@ -18,7 +19,8 @@ void declare_server(Section& section, DeploymentConfig& config) {
                 {"How long a deleted pod goes on with its open requests.", "30s", "terminationGracePeriodSeconds"});
   section.field("idle_files", config.idle_files, {"File descriptors open with no connection.", "10"});
   section.field("files_per_connection", config.files_per_connection, {"And for each connection.", "1"});
-  section.field("idle_memory", config.idle_memory, {"Memory in use with no connection.", "100Mi"});
+  section.field("idle_memory", config.idle_memory,
+                {"Memory in use with no connection.", "100Mi", assumed, {.doubt = doubt::resident}});
   section.field("memory_per_connection", config.memory_per_connection, {"And for each connection.", "0"});
 }
 
@@ -34,7 +36,7 @@ void declare(Section& section, DeploymentConfig& config, const ReplicaChoices& c
     for (Curve::Point& point : config.load.points) point.value *= factor;
   });
   section.section("request", "What one request takes.", [&](Section& request) {
-    request.field("cpu", config.cpu, {"CPU time in the pod.", "10ms"});
+    request.field("cpu", config.cpu, {"CPU time in the pod.", "10ms", assumed, {.doubt = doubt::service_cpu}});
     request.field("wait", config.wait, {"Time with no CPU, such as a database's answer.", "0s"});
     request.field("timeout", config.timeout,
                   {"The client gives up after this.", "60s", assumed, {.most = 3600, .positive = true}});

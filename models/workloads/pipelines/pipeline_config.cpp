@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "io/error.hpp"
+#include "models/cluster/doubts.hpp"
 #include "models/workloads/pipelines/step_graph.hpp"
 #include "parameters/manifest.hpp"
 
@@ -103,11 +104,15 @@ void declare(Section& section, PipelineEngineConfig& config) {
     PipelineEngineConfig::ApiServer& server = config.api_server;
     inner.field("cores", server.cores, {"CPU that it can use.", "1", assumed, {.least = 0.01}});
     declare(inner, server.client, "5", "10", nullptr);
-    inner.field("create_cpu", server.create_cpu, {"CPU to create a run.", "50ms", assumed, {.most = 60}});
-    inner.field("call_cpu", server.call_cpu, {"CPU for any other call.", "10ms", assumed, {.most = 60}});
-    inner.field(
-        "database", server.database,
-        {"Each call's wait for the database.", "{lognormal: {median: 10ms, sigma: 0.5}}", assumed, {.most = 60}});
+    inner.field("create_cpu", server.create_cpu,
+                {"CPU to create a run.", "50ms", assumed, {.most = 60, .doubt = doubt::pipeline}});
+    inner.field("call_cpu", server.call_cpu,
+                {"CPU for any other call.", "10ms", assumed, {.most = 60, .doubt = doubt::pipeline}});
+    inner.field("database", server.database,
+                {"Each call's wait for the database.",
+                 "{lognormal: {median: 10ms, sigma: 0.5}}",
+                 assumed,
+                 {.most = 60, .doubt = doubt::pipeline}});
   });
   section.section("persistence_agent", "Copies each run's state to the database, which clients read.",
                   [&](Section& inner) {
@@ -115,8 +120,11 @@ void declare(Section& section, PipelineEngineConfig& config) {
                                 {"Runs reported at once.", "2", kubeflow, {.most = 1000, .positive = true}});
                     declare(inner, config.agent_client, "5", "10", kubeflow);
                   });
-  section.field("init_time", config.init_time, {"The executor's init container, in every pod.", "1s"});
-  section.field("finish_time", config.finish_time, {"From a step's end until its pod shows it: saving outputs.", "2s"});
+  section.field("init_time", config.init_time,
+                {"The executor's init container, in every pod.", "1s", assumed, {.doubt = doubt::pipeline}});
+  section.field(
+      "finish_time", config.finish_time,
+      {"From a step's end until its pod shows it: saving outputs.", "2s", assumed, {.doubt = doubt::pipeline}});
   section.section("driver", "The pods that prepare each step of a v2 pipeline.", [&](Section& driver) {
     sim::Cores cpu;
     sim::Bytes memory;

@@ -8,9 +8,9 @@ TEST_CASE("a prediction interval holds the next value nine times in ten") {
   sim::Stream stream(3);
   int held = 0;
   for (int trial = 0; trial < 4000; ++trial) {
-    std::vector<double> values(6);
+    std::vector<double> values(20);
     for (double& value : values) value = sim::normal_quantile(stream.uniform());
-    const Interval interval = predict_next(std::span(values).first(5));
+    const Interval interval = predict_next(std::span(values).first(19));
     held += values.back() >= interval.low && values.back() <= interval.high ? 1 : 0;
   }
   CHECK(held / 4000.0 == within(0.02, 0.9));

@@ -21,7 +21,7 @@ inline BruteForce brute_force(const analysis::Study& study, sim::Duration span, 
   const auto judge = [&](const analysis::Design& design) {
     ++best.designs;
     analysis::Candidate candidate(space, design, options.seed);
-    if (!candidate.confirm(runner)) return;
+    if (candidate.confirm(runner)) return;
     const double cost = cost_of(*candidate.confirmed.front().trial, space.pool, span).total.interval->value;
     if (cost >= best.cost) return;
     best.cost = cost;

@@ -188,7 +188,10 @@ TEST_CASE("events: a time of day is counted from run.start, and comes every day"
   const auto result =
       with_event(bare, "{at: '09:05', reclaim: {}}", {"run={start: Mon 09:00, duration: 2d}", "users.all.session=3d"});
   CHECK(during(result, "began_at") == 300);
-  CHECK(during(result, "users.interrupted") == 20);
+  CHECK(during(result, "users.interrupted") == 10);
+  CHECK(result.metrics.value("availability") <
+        with_event(bare, "{at: 5m, reclaim: {}}", {"run.duration=2d", "users.all.session=3d"})
+            .metrics.value("availability"));
 }
 
 TEST_CASE("events: a mistake is named") {

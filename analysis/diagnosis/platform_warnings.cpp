@@ -10,13 +10,6 @@ namespace {
 
 using models::GroupConfig;
 
-std::string way_out(const models::Scenario& scenario, const GroupConfig& group) {
-  const bool pods = seats_in(group.quota, group.largest_pod()).limit == models::Resource::pods;
-  const std::string& native = scenario.platform.spawner.quota.override_name;
-  return fmt::format("raise users.{}.quota{}{}", group.name, pods ? ".pods" : "",
-                     pods && !native.empty() ? fmt::format(" (on the platform, {})", native) : "");
-}
-
 // What one namespace could hold if all its owner's sessions ran at once.
 double most_pods_in_namespace(const models::Scenario& scenario) {
   const bool shared = scenario.platform.spawner.quota.scope == models::QuotaPolicy::Scope::all;
@@ -35,26 +28,6 @@ double most_pods_in_namespace(const models::Scenario& scenario) {
 }
 
 }  // namespace
-
-std::optional<Bottleneck> find_quota_bottleneck(const models::Scenario& scenario, const Estimates& metrics) {
-  const double held = metrics.value("users.over_quota");
-  const double failed = metrics.value("users.failed");
-  const bool main_harm =
-      failed >= 0.5 ? 2 * held >= failed : metrics.value("wait.quota") > 0.2 * metrics.value("time_to_ready.mean");
-  if (held == 0 || !main_harm) return std::nullopt;
-  const GroupConfig& group = *std::ranges::max_element(scenario.groups, {}, [&](const GroupConfig& one) {
-    return scenario.groups.size() == 1 || one.quota.empty()
-               ? 0
-               : metrics.value(fmt::format("groups.{}.over_quota", one.name));
-  });
-  const models::Seats seats = seats_in(group.quota, group.largest_pod());
-  const bool shared = scenario.platform.spawner.quota.scope == models::QuotaPolicy::Scope::all;
-  return Bottleneck{
-      Cause::namespace_quota, group.name,
-      fmt::format("The quota of {} namespace, with room for {} (limited by {}), held back {:.0f} starts{}; {}.",
-                  shared ? "the" : "a user's", seats.count, name_of(seats.limit), held,
-                  failed >= 0.5 ? fmt::format(", and {:.0f} never got in", failed) : "", way_out(scenario, group))};
-}
 
 std::vector<std::string> platform_warnings(const models::Scenario& scenario) {
   const models::PlatformConfig& platform = scenario.platform;

@@ -10,7 +10,8 @@ enum class Cause {
   cutoff, namespace_quota, outage, event, spending,
   // Of Deployments, batch pools and pipelines
   replicas, scaling_lag, scale_down, no_room, request_timeout, parallelism, workflow_controller, step_failures, step_memory,
-  step_cpu, step_evictions, run_timeout
+  step_cpu, step_evictions, run_timeout,
+  max_age, patience
 };
 // clang-format on
 
