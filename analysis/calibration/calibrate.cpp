@@ -76,6 +76,11 @@ void note_mismatches(Calibration& state) {
   const models::ControlPlaneConfig& config = state.study.scenario.cluster.control_plane;
   for (const Replay& replay : state.replays) {
     for (const std::string& note : replay.notes) state.note(note);
+    if (!replay.overloads.empty()) {
+      state.note(replay.recording.name +
+                 " ran out of CPU for a time. Users' and pods' times and the control plane's CPU and memory are fitted "
+                 "without that part; use `validate` on it.");
+    }
     const auto& nodes = replay.recording.control_plane;
     const auto differs = [&](const ControlPlaneNode& node) {
       return node.cores && (*node.cores != config.machine.cpu || std::ssize(nodes) != config.count);
@@ -128,6 +133,7 @@ Calibrated calibrate(const Study& study, const std::vector<Recording>& recording
   fit_remainder(state, Effort::full);
   runs = run_all(state, false);
   fit_cpu(state, runs);
+  fit_memory(state, runs);
   if (state.fit.values.empty()) {
     throw io::InputError(
         "the recordings hold nothing to fit. It takes users' step times, pods, a spawn histogram, or control-plane CPU "

@@ -21,7 +21,7 @@ void put_cost(Calibration& state, FittedValue value, const Row& resampled, doubl
     return means;
   };
   const models::Parameter* row = state.study.parameters.find(models::join_key(value.path));
-  value.shape.scale = std::min(value.shape.scale, row->spec.rules.most);
+  if (row->spec.rules.most > 0) value.shape.scale = std::min(value.shape.scale, row->spec.rules.most);
   const double averaged = 1.0 / static_cast<double>(recordings);
   value.set_uncertainty(with_runs(1 + averaged));
   const Row draws = value.draws;

@@ -9,9 +9,7 @@
 namespace analysis {
 namespace {
 
-bool has_verbs(const Recording& recording) {
-  return !recording.api_gets.empty() && !recording.api_writes.empty() && !recording.listed_objects.empty();
-}
+bool has_verbs(const Recording& recording) { return !recording.api_gets.empty() && !recording.api_writes.empty(); }
 
 Evidence gather(const Calibration& state, const Replay& replay, const std::vector<Replication>& runs,
                 const models::Scenario& tried, double background, sim::Duration lag) {
@@ -29,20 +27,21 @@ Evidence gather(const Calibration& state, const Replay& replay, const std::vecto
   double initial_nodes = 0;
   for (const models::PoolConfig& pool : tried.cluster.pools) initial_nodes += pool.initial;
   for_each_window(
-      recording.control_plane.front().busy_cores, sim::seconds(measured ? 10 : 30),
+      recording.control_plane.front().busy_cores, sim::seconds(measured ? 5 : 30),
       [&](sim::Time from, sim::Time to, double /*mean*/) {
+        if (replay.overloaded(from, to)) return;
         Row busy;
         for (const ControlPlaneNode& node : recording.control_plane) {
           const auto mean = node.busy_cores.mean(from, to);
-          if (!mean || (node.cores && *mean > 0.9 * node.cores->value))
-            return;  // a full node hides what was asked of it
+          if (!mean) return;
           busy.push_back(*mean);
         }
         const auto gets = measured ? recording.api_gets.mean(from, to) : simulated("api.reads_per_second", from, to);
         const auto writes =
             measured ? recording.api_writes.mean(from, to) : simulated("api.writes_per_second", from, to);
-        const auto listed =
-            measured ? recording.listed_objects.mean(from, to) : simulated("api.listed_objects_per_second", from, to);
+        const auto listed = measured && !recording.listed_objects.empty()
+                                ? recording.listed_objects.mean(from, to)
+                                : simulated("api.listed_objects_per_second", from, to);
         if (!gets || !writes || !listed) return;
         const double reads =
             measured ? std::max(*gets + recording.api_lists.mean(from, to).value_or(0) - background, 0.0) : *gets;
@@ -50,6 +49,8 @@ Evidence gather(const Calibration& state, const Replay& replay, const std::vecto
             recording.pods, [&](const RecordedPod& pod) { return pod.created < (from + to) / 2; });
         double cores = 0;
         for (const double node : busy) cores += node;
+        if (tried.cluster.controller_manager.scan_cost.value > 0)
+          cores -= simulated("control_plane.scan_cores", from, to).value_or(0);
         for (const models::ServiceConfig& service : tried.platform.services.services) {
           if (!service.on_control_plane || service.request_cpu.value == 0) continue;
           const FittedValue* fitted = state.fit.find({"platform", "services", service.name, "request_cpu"});

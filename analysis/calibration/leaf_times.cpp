@@ -15,20 +15,21 @@ using Values = std::vector<double>;
 
 constexpr size_t fewest_values = 8;
 
+// Of the users who got in and met no overload.
 template <class Measure>
-Values of_succeeded(const std::vector<Visit>& visits, Measure measure) {
+Values of_succeeded(const Replay& replay, const std::vector<Visit>& visits, Measure measure) {
   Values values;
   for (const Visit& visit : visits) {
-    if (visit.outcome == Failure::none) values.push_back(measure(visit));
+    if (visit.outcome == Failure::none && !replay.overloaded(visit)) values.push_back(measure(visit));
   }
   return values;
 }
 
 template <class Measure>
-Values of_succeeded(const std::vector<Replication>& runs, Measure measure) {
+Values of_succeeded(const Replay& replay, const std::vector<Replication>& runs, Measure measure) {
   Values values;
   for (const Replication& run : runs) {
-    const Values own = of_succeeded(run.visits, measure);
+    const Values own = of_succeeded(replay, run.visits, measure);
     values.insert(values.end(), own.begin(), own.end());
   }
   return values;
@@ -126,11 +127,12 @@ struct PodTimes {
 };
 
 // Without those that must have waited for an image, which the pull model accounts for.
-std::vector<RecordedPod> warm_pods(const Recording& recording) {
+std::vector<RecordedPod> warm_pods(const Replay& replay) {
   std::vector<RecordedPod> pods;
   Values times;
-  for (const RecordedPod& pod : recording.pods) {
-    if (!pod.scheduled || !pod.ready || *pod.ready < *pod.scheduled) continue;
+  for (const RecordedPod& pod : replay.recording.pods) {
+    if (!pod.scheduled || !pod.ready || *pod.ready < *pod.scheduled || replay.overloaded(pod.created, *pod.ready))
+      continue;
     pods.push_back(pod);
     times.push_back((*pod.ready - *pod.scheduled).value);
   }
@@ -157,8 +159,8 @@ void fit_steps(Calibration& state, const Runs& runs) {
       const auto unexplained = [&](const Visit& visit) {
         return (visit.steps[step].total - visit.steps[step].think - fixed).value;
       };
-      Values recorded = of_succeeded(replay.visits, unexplained);
-      Values simulated = of_succeeded(runs[i], unexplained);
+      Values recorded = of_succeeded(replay, replay.visits, unexplained);
+      Values simulated = of_succeeded(replay, runs[i], unexplained);
       if (steps[step].starts_server) {
         if (!spawner.poll_interval) continue;
         recorded = beyond_polls(recorded, spawner.poll_interval->value);
@@ -179,7 +181,7 @@ void fit_pods(Calibration& state, const Runs& runs) {
   PodTimes all;
   for (size_t i = 0; i < state.replays.size(); ++i) {
     const Recording& recording = state.replays[i].recording;
-    const std::vector<RecordedPod> pods = warm_pods(recording);
+    const std::vector<RecordedPod> pods = warm_pods(state.replays[i]);
     if (pods.empty()) continue;
     PodTimes own;
     for (const RecordedPod& pod : pods) own.add(pod, path);
@@ -187,7 +189,7 @@ void fit_pods(Calibration& state, const Runs& runs) {
     undo_rounding(own.sandbox, pods.front().resolution.value, state.seed_for(sandbox_key));
 
     // API calls and queues along the way are in the recorded times too. A run shows how long they take.
-    Values simulated = of_succeeded(runs[i], [](const Visit& visit) {
+    Values simulated = of_succeeded(state.replays[i], runs[i], [](const Visit& visit) {
       return (visit.pod_start - visit.waits[static_cast<size_t>(models::Wait::node)]).value;
     });
     Values& leaf = path.has_volume ? own.mount : own.sandbox;
@@ -199,8 +201,9 @@ void fit_pods(Calibration& state, const Runs& runs) {
     }
     all.mount.insert(all.mount.end(), own.mount.begin(), own.mount.end());
     all.sandbox.insert(all.sandbox.end(), own.sandbox.begin(), own.sandbox.end());
-    const auto ready = static_cast<size_t>(
-        std::ranges::count_if(recording.pods, [](const RecordedPod& pod) { return pod.ready.has_value(); }));
+    const auto ready = static_cast<size_t>(std::ranges::count_if(recording.pods, [&](const RecordedPod& pod) {
+      return pod.ready && !state.replays[i].overloaded(pod.created, *pod.ready);
+    }));
     if (pods.size() < ready) {
       state.note(
           fmt::format("{} of {}'s pods took far longer than the rest, as if waiting for an image, and are left out.",

@@ -48,15 +48,49 @@ double dot(const Row& a, const Row& b) {
   return sum;
 }
 
+Windows joined(const std::vector<Windows>& recordings) {
+  Windows all;
+  for (const Windows& windows : recordings) {
+    all.causes.insert(all.causes.end(), windows.causes.begin(), windows.causes.end());
+    all.cores.insert(all.cores.end(), windows.cores.begin(), windows.cores.end());
+  }
+  return all;
+}
+
+// Huber's weights. A few windows with other work in them, such as a test's own set-up, would otherwise tilt the fit.
+std::vector<Windows> with_outliers_weighed_down(const std::vector<Windows>& recordings) {
+  std::vector<Windows> weighted = recordings;
+  for (int round = 0; round < 10; ++round) {
+    const Windows all = joined(weighted);
+    const Row costs = non_negative_least_squares(all.causes, all.cores);
+    weighted = recordings;
+    Row errors;
+    for (const Windows& windows : recordings) {
+      for (size_t i = 0; i < windows.cores.size(); ++i)
+        errors.push_back(std::abs(windows.cores[i] - dot(windows.causes[i], costs)));
+    }
+    Row sorted = errors;
+    std::ranges::sort(sorted);
+    const double usual = 2 * percentile(sorted, 0.5);  // Huber's 1.345 deviations
+    auto error = errors.begin();
+    for (Windows& windows : weighted) {
+      for (size_t i = 0; i < windows.cores.size(); ++i, ++error) {
+        const double factor = *error > usual && usual > 0 ? std::sqrt(usual / *error) : 1;
+        windows.cores[i] *= factor;
+        for (double& cause : windows.causes[i]) cause *= factor;
+      }
+    }
+  }
+  return weighted;
+}
+
 class Problem {
  public:
   Problem(const std::vector<Windows>& recordings, Row prior)
-      : recordings_(recordings), centre_(std::move(prior)), scale_(centre_) {
-    for (const Windows& windows : recordings) {
-      all_.causes.insert(all_.causes.end(), windows.causes.begin(), windows.causes.end());
-      all_.cores.insert(all_.cores.end(), windows.cores.begin(), windows.cores.end());
-    }
-  }
+      : recordings_(with_outliers_weighed_down(recordings)),
+        all_(joined(recordings_)),
+        centre_(std::move(prior)),
+        scale_(centre_) {}
 
   Row scale_families(const std::vector<int>& family) {
     std::vector<Row> sums;
@@ -111,6 +145,7 @@ class Problem {
 
   void recentre(size_t column, double value) { scale_[column] = centre_[column] = value; }
   void fix(size_t column) { fixed_ |= 1U << column; }
+  void release(size_t column) { released_ |= 1U << column; }
   void free_all() { fixed_ = 0; }
 
  private:
@@ -128,6 +163,7 @@ class Problem {
     std::vector<Row> rows = windows.causes;
     Row targets = windows.cores;
     for (size_t i = 0; i < centre.size(); ++i) {
+      if ((released_ >> i & 1U) != 0) continue;
       const double weight = noise_ / scale_[i] / ((fixed_ >> i & 1U) != 0 ? 1e-5 : prior_spread);
       rows.emplace_back(centre.size())[i] = weight;
       targets.push_back(weight * centre[i]);
@@ -135,11 +171,12 @@ class Problem {
     return non_negative_least_squares(rows, targets);
   }
 
-  const std::vector<Windows>& recordings_;
+  std::vector<Windows> recordings_;
   Windows all_;
   Row centre_;
   Row scale_;
   unsigned fixed_ = 0;
+  unsigned released_ = 0;  // from their priors
   double noise_ = 0;
   double unseen_error_ = 0;
 };
@@ -179,6 +216,8 @@ std::vector<Coefficient> fit_costs(const std::vector<Windows>& recordings, const
     const bool narrow = high - percentile(columns[i], 0.05) < 2 * widest_pinned * values[i];
     const bool matters = problem.weight_of(i, narrow ? values[i] : high) >= least_weight;
     coefficients.push_back({0, !matters ? kept : narrow ? pinned : shared});
+    // Where the data alone decide a cost, its prior would only bias it, and with it every prediction of overload.
+    if (matters && high - percentile(columns[i], 0.05) < widest_pinned * values[i]) problem.release(i);
     if (matters) continue;
     // Too small a part to be measured. It keeps its prior, scaled only if its whole family was off by over twofold.
     const double kept_value = scaled[i] > 2 * prior[i] || scaled[i] < prior[i] / 2 ? scaled[i] : prior[i];

@@ -45,7 +45,8 @@ struct Target {
 Target target_of(const Replay& replay, double poll_interval, sim::Seed seed) {
   Target target{&replay};
   for (const models::Visit& visit : replay.visits) {
-    if (visit.outcome == models::Failure::none) target.observed.push_back(visit.spawn_wait.value);
+    if (visit.outcome == models::Failure::none && !replay.overloaded(visit))
+      target.observed.push_back(visit.spawn_wait.value);
   }
   if (!target.observed.empty()) {
     Values sorted = target.observed;
@@ -96,7 +97,8 @@ class Response {
       const auto observed = static_cast<double>(target.observed.size());
       for (const Replication& run : state_.simulate(*target.replay, layer, users_)) {
         for (const models::Visit& visit : run.visits) {
-          if (visit.outcome == models::Failure::none) scores.push_back(target.score(visit.spawn_wait.value));
+          if (visit.outcome == models::Failure::none && !target.replay->overloaded(visit))
+            scores.push_back(target.score(visit.spawn_wait.value));
         }
       }
       sum += (scores.empty() ? target.score(1e9) : mean_of(scores)) * observed;

@@ -1,5 +1,6 @@
 #include "analysis/calibration/replay.hpp"
 
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -58,9 +59,46 @@ bool covers(const Signal& signal, sim::Time from, sim::Time to) {
   return to > from && known / (to - from) > 0.7;
 }
 
+// Each reaches a window further both ways: a late scrape moves CPU there, and a backlog takes time to clear.
+std::vector<std::pair<sim::Time, sim::Time>> overloads_in(const Recording& recording,
+                                                          const models::Scenario& scenario) {
+  constexpr sim::Duration width = sim::seconds(10);
+  std::vector<std::pair<sim::Time, sim::Time>> found;
+  const auto search = [&](const Signal& busy, sim::Cores capacity) {
+    for (const Signal::Span& span : busy.spans) {
+      const sim::Time to = std::max(span.to, span.from + width);
+      if (busy.mean(span.from, to).value_or(0) <= 0.9 * capacity.value) continue;
+      if (found.empty() || span.from < found.back().first || span.from - width > found.back().second)
+        found.emplace_back(span.from - width, to);
+      found.back().second = std::max(found.back().second, to + width);
+    }
+  };
+  for (const ControlPlaneNode& node : recording.control_plane)
+    search(node.busy_cores, node.cores.value_or(scenario.cluster.control_plane.machine.cpu));
+  for (const models::ServiceConfig& service : scenario.platform.services.services) {
+    const auto cores = recording.workload_cores.find(service.recorded_as);
+    if (cores != recording.workload_cores.end() && !service.on_control_plane)
+      search(cores->second, service.capacity() * service.set.most());
+  }
+  return found;
+}
+
+// The busiest 30 s of the mean replica.
+std::optional<double> peak_cores(const Signal& cores, int replicas) {
+  std::optional<double> peak;
+  for (const Signal::Span& span : cores.spans)
+    peak = std::max(peak, cores.mean(span.from, span.from + sim::seconds(30)));
+  return peak ? std::optional(*peak / replicas) : std::nullopt;
+}
+
 }  // namespace
 
-Replay::Replay(Recording from, const Study& study) : recording(std::move(from)) {
+bool Replay::overloaded(sim::Time from, sim::Time to) const {
+  return std::ranges::any_of(overloads, [&](const auto& period) { return period.first < to && from < period.second; });
+}
+
+Replay::Replay(Recording from, const Study& study)
+    : recording(std::move(from)), overloads(overloads_in(recording, study.scenario)) {
   const models::JourneyConfig& journey = study.scenario.platform.journey;
   const bool timed = !recording.users.empty() && std::ranges::all_of(recording.users, [](const RecordedUser& user) {
     return user.arrived.has_value();
@@ -107,14 +145,17 @@ Replay::Replay(Recording from, const Study& study) : recording(std::move(from)) 
   load = {.name = recording.name, .origin = models::Origin::imported};
   if (!has_users()) return;
   const auto set = [&](const models::Path& path, const std::string& text) { load.set(path, io::Node::scalar(text)); };
-  for (const auto& [key, value] : recording.settings) {
-    const models::Parameter* row = study.parameters.find(key);
-    if (row != nullptr && row->place != "--set") set(row->path, value);
-  }
+
   const auto& groups = study.scenario.groups;
   if (groups.empty())
     throw io::InputError(
         fmt::format("{}: has no users to stand for those of {}; add a group", study.name, recording.name));
+  for (const auto& [stated, value] : recording.settings) {
+    models::Path path = models::split_key(stated);
+    if (path.front() == "users") path.insert(path.begin() + 1, groups.front().name);
+    const models::Parameter* row = study.parameters.find(models::join_key(path));
+    if (row != nullptr && row->place != "--set") load.set(path, io::parse_yaml(value, recording.name));
+  }
   set({"users", groups.front().name, "count"}, std::to_string(visits.size()));
   for (size_t i = 1; i < groups.size(); ++i) {
     set({"users", groups[i].name, "count"}, "0");
@@ -173,14 +214,29 @@ std::vector<Metric> Replay::observed(const Study& replayed) const {
   const auto spans_run = [&](const Signal& signal) { return origin.value > 0 && covers(signal, origin, origin + end); };
   const bool has_cpu =
       !cpu.empty() && std::ranges::all_of(recording.control_plane, spans_run, &ControlPlaneNode::busy_cores);
+  std::map<std::string, std::optional<double>> direct{{"platform.restarts", recording.hub_restarts}};
+  const auto add_memory = [&](const std::string& name, const Signal& memory) {
+    if (!memory.empty()) direct[name] = memory.peak();
+  };
+  add_memory("control_plane.memory.peak", recording.control_plane_memory);
+  for (const models::ServiceConfig& service : replayed.scenario.platform.services.services) {
+    if (const auto found = recording.workload_memory.find(service.recorded_as);
+        found != recording.workload_memory.end())
+      add_memory("services." + service.name + ".memory.peak", found->second);
+    // A moving average over minutes does not show the busiest 30 s.
+    const auto found = recording.workload_cores.find(service.recorded_as);
+    if (found != recording.workload_cores.end() && found->second.smoothing.value == 0)
+      direct["services." + service.name + ".cores.peak"] = peak_cores(found->second, service.set.replicas);
+  }
   for (size_t i = 0; i < metrics.size(); ++i) {
     const auto is = [&](const char* prefix) { return metrics[i].name.starts_with(prefix); };
     const bool held = (is("time_to_ready") && has_all_steps()) ||
                       ((is("spawn_wait") || is("users.failed") || is("users.succeeded")) && has_users()) ||
                       ((is("control_plane.busy_cores") || is("control_plane.cpu_seconds")) && has_cpu) ||
                       (is("control_plane.idle_cores") && has_cpu && cpu.size() == nodes) ||
+                      (is("users.throttled") && recording.counts_throttled) ||
                       (is("api.requests") && spans_run(recording.api_requests));
-    if (!held) metrics[i].value = is("pod_start") ? of_pods[i].value : std::nullopt;
+    if (!held) metrics[i].value = is("pod_start") ? of_pods[i].value : direct[metrics[i].name];
   }
   return metrics;
 }

@@ -14,6 +14,10 @@ struct Replay {
   Study applied_to(const Study& study, const models::Layer& top = {}) const;
   bool has_users() const { return !visits.empty(); }
   bool has_all_steps() const { return has_users() && std::ranges::count(has_step, false) == 0; }
+  // Whether the control plane or a service was out of CPU at some point between these Unix times. What was recorded
+  // then shows its capacity, and not what things cost or how long they take.
+  bool overloaded(sim::Time from, sim::Time to) const;
+  bool overloaded(const models::Visit& visit) const { return overloaded(origin + visit.arrived, origin + visit.ended); }
   // The metrics, reduced by the code that reduces simulated runs. Those that it does not hold have no value.
   std::vector<Metric> observed(const Study& replayed) const;
 
@@ -24,6 +28,7 @@ struct Replay {
   std::vector<bool> has_step;
   models::Layer load;
   std::vector<std::string> notes;
+  std::vector<std::pair<sim::Time, sim::Time>> overloads;
 };
 
 // Users `first` to `last` of a recording, in order of arrival from 1, with what was recorded while they were its

@@ -17,11 +17,15 @@ void fit_service_cpu(Calibration& state, const Runs& runs, const models::Scenari
       ++recordings;
       const Signal cores = simulated_signal(runs[i], fmt::format("services.{}.cores", service.name), replay.origin);
       const Signal running = simulated_signal(runs[i], "users.running", replay.origin);
+      const Signal starting = simulated_signal(runs[i], "users.waiting", replay.origin);
       const sim::Duration smoothing = workload->second.smoothing;
       for_each_window(workload->second, sim::seconds(30), [&](sim::Time from, sim::Time to, double mean) {
         const auto each = smoothed_mean(cores, smoothing, from, to);
         if (!each) return;
-        const double steady = service.per_server.value * *smoothed_mean(running, smoothing, from, to);
+        const auto mean_of_series = [&](const Signal& signal) { return *smoothed_mean(signal, smoothing, from, to); };
+        const double steady = service.idle_cpu.value * service.set.replicas +
+                              service.per_server.value * mean_of_series(running) +
+                              service.per_spawn.value * mean_of_series(starting);
         recorded += mean - steady;
         simulated += *each * service.set.replicas - steady;
       });
@@ -33,7 +37,7 @@ void fit_service_cpu(Calibration& state, const Runs& runs, const models::Scenari
               models::Unit::seconds,
               sim::Shape::constant(cost),
               "its recorded CPU over its simulated requests"},
-             Row(200, cost), usual_run_deviation, recordings);
+             Row(200, cost), service.event_loop ? hub_run_deviation : usual_run_deviation, recordings);
   }
 }
 

@@ -40,6 +40,7 @@ void fit_remainder(Calibration& state, Effort effort);
 // `tried` is the scenario as `runs` had it.
 void fit_service_cpu(Calibration& state, const Runs& runs, const models::Scenario& tried);
 void fit_control_plane_cpu(Calibration& state, const Runs& runs, const models::Scenario& tried);
+void fit_memory(Calibration& state, const Runs& runs);
 
 // A timeline series, averaged over runs, as a recording would hold it.
 Signal simulated_signal(const std::vector<Replication>& runs, const std::string& series, sim::Time origin);
@@ -59,6 +60,8 @@ void for_each_window(const Signal& signal, sim::Duration shortest, Visitor visit
 
 // Two runs of one test in the lab differed by 13% in CPU: a deviation of about 10% for each.
 inline constexpr double usual_run_deviation = 0.1;
+// The hub's CPU for each user varied by a quarter between runs. With this deviation, 90% of runs span as much.
+inline constexpr double hub_run_deviation = 0.068;
 
 // Puts a cost in CPU into the fit.
 // The interval is that of the cost itself. The draws also allow for the next run differing as runs do.

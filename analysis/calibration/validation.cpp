@@ -9,21 +9,32 @@ namespace analysis {
 namespace {
 
 struct Checked {
-  const char* metric;
+  std::string metric;
   double tolerances;  // 0: only shown
 };
-constexpr Checked checked[] = {{"time_to_ready.p50", 1},
-                               {"time_to_ready.p90", 1},
-                               {"spawn_wait.p50", 1},
-                               {"spawn_wait.p90", 1},
-                               {"spawn_wait.p99", 0},
-                               {"pod_start.p50", 1},
-                               {"pod_start.p90", 0},
-                               {"users.failed", 0.2},
-                               {"control_plane.busy_cores.mean", 2},
-                               {"control_plane.busy_cores.peak", 2},
-                               {"control_plane.idle_cores.min", 0},
-                               {"api.requests", 1.5}};
+std::vector<Checked> checked_in(const models::Scenario& scenario) {
+  std::vector<Checked> all{{"time_to_ready.mean", 0},
+                           {"time_to_ready.p50", 1},
+                           {"time_to_ready.p90", 1},
+                           {"spawn_wait.mean", 0},
+                           {"spawn_wait.p50", 1},
+                           {"spawn_wait.p90", 1},
+                           {"spawn_wait.p99", 0},
+                           {"pod_start.p50", 1},
+                           {"pod_start.p90", 0},
+                           {"users.failed", 0.2},
+                           {"users.throttled", 0},
+                           {"platform.restarts", 0},
+                           {"control_plane.busy_cores.mean", 2},
+                           {"control_plane.busy_cores.peak", 2},
+                           {"control_plane.idle_cores.min", 0},
+                           {"control_plane.memory.peak", 2},
+                           {"api.requests", 1.5}};
+  for (const models::ServiceConfig& service : scenario.platform.services.services) {
+    for (const char* metric : {".cores.peak", ".memory.peak"}) all.push_back({"services." + service.name + metric, 2});
+  }
+  return all;
+}
 
 // A histogram tells only the bucket that a percentile is in: any value there is right.
 void compare_buckets(const std::vector<HistogramBucket>& buckets, double tolerance, Validation& validation) {
@@ -106,7 +117,7 @@ Validation validate(const Study& study, const Recording& recording, const RunOpt
   validation.result = summarize(replayed, options, std::move(runs));
 
   const std::vector<Metric> observed = replay.observed(replayed);
-  for (const Checked& row : checked) {
+  for (const Checked& row : checked_in(replayed.scenario)) {
     const Metric& metric = observed[replayed.metric_index(row.metric)];
     if (!metric.value) continue;
     const bool of_users = metric.name == "users.failed";

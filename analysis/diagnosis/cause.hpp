@@ -11,7 +11,7 @@ enum class Cause {
   // Of Deployments, batch pools and pipelines
   replicas, scaling_lag, scale_down, no_room, request_timeout, parallelism, workflow_controller, step_failures, step_memory,
   step_cpu, step_evictions, run_timeout,
-  max_age, patience
+  control_plane_memory, service_memory, max_age, patience
 };
 // clang-format on
 

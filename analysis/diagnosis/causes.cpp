@@ -78,6 +78,23 @@ void larger_control_plane(Lift& lift) {
   lift.set({"cluster", "control_plane", "cpu"}, write_value(cores, models::Unit::cores));
 }
 
+void more_control_plane_memory(Lift& lift) {
+  const double size = std::min(lift.scenario.cluster.control_plane.machine.memory.value * lift.factor, 0x1p46);
+  lift.set({"cluster", "control_plane", "memory"}, write_value(size, models::Unit::bytes));
+}
+
+void no_memory_limit(Lift& lift) {
+  for (const models::ServiceConfig& service : lift.scenario.platform.services.services) {
+    if (service.name == lift.subject) lift.remove(service.set.path / "limits" / "memory");
+  }
+}
+
+// On every hub.
+void raise_spawner(Lift& lift, std::initializer_list<const char*> keys) {
+  lift.raise({"platform", "spawner"}, keys);
+  for (const models::HubConfig& hub : lift.scenario.platform.hubs) lift.raise({"platform", "hubs", hub.name}, keys);
+}
+
 void more_service_replicas(Lift& lift) {
   for (const models::ServiceConfig& service : lift.scenario.platform.services.services) {
     if (service.name != lift.subject || service.on_control_plane) continue;
@@ -159,11 +176,10 @@ const CauseRow cause_table[] = {
     {Cause::scheduler, "scheduler", "a higher scheduler rate limit",
      [](Lift& l) { l.raise({"cluster", "scheduler"}, {"qps", "burst"}); }},
     {Cause::spawn_limit, "spawn_limit", "a higher spawn limit",
-     [](Lift& l) { l.raise({"platform", "spawner"}, {"concurrent_limit"}); }},
-    {Cause::server_limit, "server_limit", "a higher server limit",
-     [](Lift& l) { l.raise({"platform", "spawner"}, {"server_limit"}); }},
+     [](Lift& l) { raise_spawner(l, {"concurrent_limit"}); }},
+    {Cause::server_limit, "server_limit", "a higher server limit", [](Lift& l) { raise_spawner(l, {"server_limit"}); }},
     {Cause::timeout, "timeout", "longer timeouts",
-     [](Lift& l) { l.raise({"platform", "spawner"}, {"start_timeout", "http_timeout"}); }},
+     [](Lift& l) { raise_spawner(l, {"start_timeout", "http_timeout"}); }},
     {Cause::shared_home, "shared_home", "faster home storage",
      [](Lift& l) { l.raise({"cluster", "volumes"}, {"shared_throughput"}); }},
     {Cause::memory, "memory", "servers with more memory", [](Lift& l) { more_for_sessions(l, false); }},
@@ -189,6 +205,9 @@ const CauseRow cause_table[] = {
     {Cause::step_evictions, "step_evictions"},
     {Cause::run_timeout, "run_timeout", "a longer timeout",
      [](Lift& l) { l.raise({"pipelines", l.subject.substr(l.subject.find('.') + 1)}, {"timeout"}); }},
+    {Cause::control_plane_memory, "control_plane_memory", "control-plane nodes with more memory",
+     more_control_plane_memory},
+    {Cause::service_memory, "service_memory", "no memory limit on that service", no_memory_limit},
     {Cause::max_age, "max_age", "no limit on a server's age",
      [](Lift& l) { l.raise({"platform", "culler"}, {"max_age"}); }},
     {Cause::patience, "patience"}};

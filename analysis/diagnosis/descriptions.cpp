@@ -126,6 +126,16 @@ std::string describe(const Bottleneck& cause, const models::Scenario& scenario, 
       return fmt::format("The control plane's idle CPU fell to {} on its hottest node ({})",
                          metrics["control_plane.idle_cores.min"].text(),
                          show_value(cluster.control_plane.machine.cpu.value, models::Unit::cores));
+    case Cause::control_plane_memory:
+      return fmt::format(
+          "The control plane needed {} of memory on a node with room for {}, and its API server was killed",
+          metrics["control_plane.memory.peak"].text(),
+          show_value(cluster.control_plane.memory_room().value, models::Unit::bytes));
+    case Cause::service_memory: {
+      const models::ServiceConfig& service = named(scenario.platform.services.services);
+      return fmt::format("The {} was killed at its memory limit of {}", service.name,
+                         show_value(service.resources.memory_limit.value_or(sim::Bytes{}).value, models::Unit::bytes));
+    }
     case Cause::api_seats:
       return fmt::format("The API server's seats and queues were full, and it refused {:.0f} requests",
                          metrics.value("api.rejected"));

@@ -100,8 +100,15 @@ class Survey {
       if (used) used = std::min(*used, ceiling);
       rows_.push_back({what, unit, used, ceiling, "enforced", std::string("platform.spawner.") + key});
     };
-    add("Starts in progress", count, peak("platform.pending_spawns.peak"), config.concurrent_limit, "concurrent_limit");
-    add("Running servers", count, peak("users.peak_concurrent"), config.server_limit, "server_limit");
+    const auto on_all_hubs = [&](int models::SpawnerConfig::* limit) {
+      double sum = config.*limit;
+      for (const models::HubConfig& hub : scenario_.platform.hubs) sum += hub.spawner.*limit;
+      return sum;
+    };
+    add("Starts in progress", count, peak("platform.pending_spawns.peak"),
+        on_all_hubs(&models::SpawnerConfig::concurrent_limit), "concurrent_limit");
+    add("Running servers", count, peak("users.peak_concurrent"), on_all_hubs(&models::SpawnerConfig::server_limit),
+        "server_limit");
     // pod_start leaves out the starts that were cut short.
     const double timeout = config.start_timeout.value;
     add("Slowest start", seconds, metrics_.value("users.timed_out") > 0 ? timeout : peak("pod_start.max"), timeout,
@@ -110,12 +117,19 @@ class Survey {
 
   void services() {
     for (const models::ServiceConfig& service : scenario_.platform.services.services) {
+      if (service.resources.memory_limit && service.memory.is_known()) {
+        rows_.push_back({fmt::format("Memory of one {} replica", service.name), bytes,
+                         peak(fmt::format("services.{}.memory.peak", service.name)),
+                         service.resources.memory_limit->value, "enforced",
+                         models::join_key(service.set.path / "limits" / "memory")});
+      }
       if (service.on_control_plane) continue;
       const bool limited = service.resources.cpu_limit == service.capacity();
-      rows_.push_back({fmt::format("CPU of one {} replica", service.name), cores,
-                       peak(fmt::format("services.{}.cores.peak", service.name)), service.capacity().value,
-                       limited ? "enforced" : "physical",
-                       fmt::format("platform.services.{}.{}", service.name, limited ? "limits.cpu" : "usable_cores")});
+      rows_.push_back(
+          {fmt::format("CPU of one {} replica", service.name), cores,
+           peak(fmt::format("services.{}.cores.peak", service.name)), service.capacity().value,
+           limited ? "enforced" : "physical",
+           fmt::format("{}.{}", models::join_key(service.set.path), limited ? "limits.cpu" : "usable_cores")});
     }
   }
 
@@ -127,6 +141,9 @@ class Survey {
     const auto idle = metrics_["control_plane.idle_cores.min"].interval;
     rows_.push_back({"CPU of the hottest control-plane node", cores, idle ? Value(each - idle->low) : Value(), each,
                      managed ? "assumed" : "physical", "cluster.control_plane.type"});
+    if (!managed)
+      rows_.push_back({"Memory of the fullest control-plane node", bytes, peak("control_plane.memory.peak"),
+                       config.memory_room().value, "physical", "cluster.control_plane.type"});
     if (managed || config.count < 2) return;
     rows_.push_back({"Control-plane CPU, less one node", cores, peak("control_plane.busy_cores.peak"),
                      each * (config.count - 1), "advised", "cluster.control_plane.count"});

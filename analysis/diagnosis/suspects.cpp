@@ -14,6 +14,9 @@ std::vector<Bottleneck> suspects_in(const models::Scenario& scenario, const Esti
   };
   for (const models::EventConfig& event : scenario.events) suspect(event.key != "observe", Cause::event, event.name);
 
+  suspect(value("control_plane.out_of_memory") > 0, Cause::control_plane_memory);
+  for (const models::ServiceConfig& service : scenario.platform.services.services)
+    suspect(value("services." + service.name + ".out_of_memory") > 0, Cause::service_memory, service.name);
   suspect(value("usage.out_of_memory") > 0, Cause::memory);
   suspect(value("usage.slowdown.mean") > 1, Cause::cpu);
   suspect(value("users.interrupted") > 0, Cause::max_age);

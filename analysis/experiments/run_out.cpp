@@ -30,11 +30,16 @@ std::vector<Exhaustible> exhaustibles_of(const models::Scenario& scenario) {
   if (scenario.cluster.control_plane.count > 0)
     all.push_back(
         {"idle CPU of the control plane", "control_plane.busy_cores.peak", "control_plane.nodes.1.ran_out_at", -1});
+  if (scenario.cluster.control_plane.count > 0 && scenario.cluster.control_plane.memory_room().is_finite())
+    all.push_back({"memory of the control plane", "control_plane.memory.peak", "control_plane.out_of_memory", 0});
   if (scenario.registered_users() == 0) return all;
   for (const models::ServiceConfig& service : scenario.platform.services.services) {
     const std::string cores = "services." + service.name + ".cores.peak";
     if (!service.on_control_plane)
       all.push_back({"CPU of the " + service.name, cores, cores, full * service.capacity().value});
+    const std::string key = "services." + service.name;
+    if (service.resources.memory_limit && service.memory.is_known())
+      all.push_back({"memory of the " + service.name, key + ".memory.peak", key + ".out_of_memory", 0});
   }
   if (scenario.cluster.placer.reserves)
     all.push_back({"seats", "users.peak_concurrent", "wait.node.pool_full", 0, false});

@@ -148,6 +148,12 @@ class Measurer : MetricList {
           when(node.ran_out.has_value(), node.ran_out.value_or(sim::Time{}).value), "it never ran out");
     }
     add("control_plane.cpu_seconds", seconds, "Total over the run.", run_.busy.total());
+    const models::MemoryUse& memory = run_.last.control_plane_memory;
+    add("control_plane.memory.peak", bytes,
+        "Resident memory of the API server, etcd, controllers and scheduler on the fullest node.",
+        when(config.count > 0, memory.peak.value), "there is no control plane");
+    add("control_plane.out_of_memory", count, "Times that an API server was killed for memory.", memory.kills).harm =
+        "kill{} of an API server for memory";
     add("api.requests", count, "Total over the run, without watches.", std::round(run_.requests.total()));
     add("api.requests_per_second.peak", number, "The busiest 30 s.", run_.requests.peak());
     add("api.rejected", count, "Requests refused with 429.", run_.last.api.rejected);
@@ -171,6 +177,13 @@ class Measurer : MetricList {
       const models::ServiceConfig& service = scenario_.platform.services.services[i];
       add(fmt::format("services.{}.cores.peak", service.name), cores, "Mean over replicas; the busiest 30 s.",
           run_.services[i].cpu.peak() / service.set.replicas);
+      const models::MemoryUse memory =
+          run_.last.service_memory.empty() ? models::MemoryUse{} : run_.last.service_memory[i];
+      add(fmt::format("services.{}.memory.peak", service.name), bytes, "Resident memory of the fullest replica.",
+          when(service.memory.is_known(), memory.peak.value), "the service has no memory_use; give it, or calibrate");
+      add(fmt::format("services.{}.out_of_memory", service.name), count,
+          "Times that a replica was killed at its memory limit.", memory.kills)
+          .harm = "kill{} of a platform's service for memory";
     }
     const models::Names names = controller_names(scenario_);
     for (size_t i = 0; i < names.size(); ++i) {

@@ -112,6 +112,8 @@ void Recorder::write_row(const models::Sample& sample) {
   put(total, sample.api.gets + sample.api.lists, "api.reads_per_second");
   put(total, sample.api.writes, "api.writes_per_second");
   put(total, sample.api.listed_objects, "api.listed_objects_per_second");
+  if (scenario.cluster.controller_manager.scan_cost.value > 0)
+    put(total, sample.api.scan_cpu.value, "control_plane.scan_cores");
   for (size_t i = 0; i < sample.service_cpu.size(); ++i) {
     const models::ServiceConfig& service = scenario.platform.services.services[i];
     writer_.put(total, services[i].cpu.total() / service.set.replicas,

@@ -9,13 +9,19 @@
 namespace analysis::recording {
 namespace {
 
+constexpr std::string_view known_jobs =
+    R"(job=~".*(apiserver|etcd|scheduler|controller.manager).*|(.*[-_/])?(jupyter)?hub")";
+constexpr std::string_view system_and_deployment_pods =
+    R"(pod=~".+-[a-z0-9]{6,10}-[a-z0-9]{5}|(etcd|kube-(apiserver|scheduler|controller-manager)|openshift-kube-scheduler)-.*",pod!~"jupyter(hub-nb)?-.*")";
 constexpr std::string_view deployment_pods = R"(pod=~".+-[a-z0-9]{6,10}-[a-z0-9]{5}",pod!~"jupyter(hub-nb)?-.*")";
 
-constexpr std::array<Metric, 10> table{{
+constexpr std::array<Metric, 12> table{{
     {metric::api_requests, "", "job,instance,verb"},
     {metric::listed_from_storage, "", "job,instance"},
     {metric::listed_from_cache, "", "job,instance"},
-    {metric::process_cpu, R"(job=~".*(apiserver|etcd|scheduler|controller.manager).*")", "job,instance"},
+    {metric::process_cpu, known_jobs, "job,instance"},
+    {metric::process_memory, known_jobs, "job,instance"},
+    {metric::container_memory, system_and_deployment_pods, "node,pod,container"},
     {metric::node_cpu, "", "instance,node,mode"},
     {metric::node_role, R"(role=~"master|control-plane")", "node,role"},
     {metric::container_cpu, deployment_pods, "pod,container"},

@@ -113,7 +113,8 @@ std::string read_url(const std::string& location, Findings& findings) {
 bool holds_measurements(const Recording& r) {
   return !r.users.empty() || !r.pods.empty() || !r.pulls.empty() || !r.spawn_histogram.empty() ||
          r.throttled_spawns > 0 || !r.control_plane.empty() || !r.api_requests.empty() || !r.listed_objects.empty() ||
-         !r.workload_cores.empty() || !r.queue_depth.empty() || !r.autoscalers.empty();
+         !r.workload_cores.empty() || !r.workload_memory.empty() || !r.control_plane_memory.empty() ||
+         !r.queue_depth.empty() || !r.autoscalers.empty();
 }
 
 Recording finish(Findings findings, const std::string& shown, const std::string& name) {

@@ -24,6 +24,8 @@ struct Signal {
   bool empty() const { return spans.empty(); }
   // Weighted by time; nothing if less than 90% of the window is known.
   std::optional<double> mean(sim::Time from, sim::Time to) const;
+  // The highest value of any span; 0 if there is none.
+  double peak() const;
 };
 
 struct RecordedStep {
@@ -90,6 +92,8 @@ struct Recording {
   std::map<std::string, RecordedAutoscaler> autoscalers;  // by the name of the Deployment
   int throttled_spawns = 0;                               // refusals that name no user
   std::optional<sim::Time> end;                           // when the test stopped its users, if it says
+  bool counts_throttled = false;                          // each user's refusals are known
+  std::optional<int> hub_restarts;                        // after failed starts, if its log is there
 
   std::vector<ControlPlaneNode> control_plane;
   // Per second, summed over API servers, without watches. The split by verb is often absent.
@@ -100,8 +104,12 @@ struct Recording {
   Signal listed_objects;
   std::map<std::string, Signal> workload_cores;  // by Deployment name, summed over its pods; no user's pod
   std::map<std::string, Signal> queue_depth;     // by work-queue name
+  // Resident bytes.
+  Signal control_plane_memory;  // of the API server, etcd, controllers and scheduler on the fullest node
+  std::map<std::string, Signal> workload_memory;  // by Deployment name, of its fullest pod
 
   // Scenario keys and values that the test's own configuration states, such as platform.poll_interval = 5s.
+  // Those that begin with `users.` leave out the name of the group.
   std::map<std::string, std::string> settings;
 
   std::vector<std::string> used;      // one line per kind of file: what was taken from it

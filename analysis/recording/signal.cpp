@@ -17,4 +17,6 @@ std::optional<double> Signal::mean(sim::Time from, sim::Time to) const {
   return area / known;
 }
 
+double Signal::peak() const { return empty() ? 0 : std::ranges::max(spans, {}, &Span::mean).mean; }
+
 }  // namespace analysis

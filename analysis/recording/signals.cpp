@@ -67,6 +67,37 @@ bool behaves_as_counter(const SeriesList& all) {
   return falls <= std::ssize(all) || falls * 4 < rises;
 }
 
+bool is_gauge(std::string_view name) {
+  return one_of(name, {metric::queue_depth, metric::process_memory, metric::container_memory});
+}
+
+bool is_control_plane_process(const Series& series) {
+  return one_of(component_of(series), {"apiserver", "etcd", "scheduler", "controller-manager"});
+}
+
+bool is_hub_process(const Series& series) {
+  const std::string& job = series.label("job");
+  return one_of(job.substr(job.find_last_of("-_/") + 1), {"hub", "jupyterhub"});
+}
+
+// A starved process answers its scrape late, but the sample carries the time of asking. What seems to have been used
+// beyond the machine's cores was used in the spans that follow.
+Signal within_cores(Signal busy, std::optional<sim::Cores> cores) {
+  double owed = 0;
+  for (Signal::Span& span : busy.spans) {
+    const double length = (span.to - span.from).value;
+    if (!cores || (owed == 0 && span.mean <= cores->value)) continue;
+    const double wanted = span.mean + owed / length;
+    span.mean = std::min(wanted, cores->value);
+    owed = (wanted - span.mean) * length;
+  }
+  return busy;
+}
+
+void keep_fuller(Signal& fullest, Signal other) {
+  if (other.peak() > fullest.peak()) fullest = std::move(other);
+}
+
 class SignalBuilder {
  public:
   explicit SignalBuilder(Findings& findings) : findings_(findings), recording_(findings.recording) {}
@@ -76,6 +107,8 @@ class SignalBuilder {
     if (recording_.control_plane.empty()) add_processes();
     add_api();
     add_workloads();
+    add_hub();
+    add_control_plane_memory();
     for (const auto& [name, queues] : group(find(metric::queue_depth), [](auto& s) { return s.label("name"); })) {
       if (Signal depth = total(queues); !depth.empty()) recording_.queue_depth[name] = std::move(depth);
     }
@@ -92,7 +125,7 @@ class SignalBuilder {
  private:
   SeriesList find(const std::string& name) {
     SeriesList all = findings_.series.find(name);
-    if (all.empty() || all.front()->form.rate || name == metric::queue_depth || behaves_as_counter(all)) return all;
+    if (all.empty() || all.front()->form.rate || is_gauge(name) || behaves_as_counter(all)) return all;
     findings_.warn(fmt::format("{}: left out, because it falls too often for a counter; save it without rate()", name));
     return {};
   }
@@ -101,7 +134,7 @@ class SignalBuilder {
     if (all.empty()) return {};
     Flaws& flaws = flaws_[all.front()->metric];
     std::vector<Signal> parts;
-    if (all.front()->form.rate || all.front()->metric == metric::queue_depth) {
+    if (all.front()->form.rate || is_gauge(all.front()->metric)) {
       for (const Series* series : only(all, counted)) parts.push_back(held(*series, flaws));
     } else {
       for (const auto& [target, scraped] : group(all, target_of)) {
@@ -121,11 +154,7 @@ class SignalBuilder {
     if (!busy.empty()) recording_.control_plane.push_back({cores, std::move(busy)});
   }
 
-  SeriesList control_plane_processes() {
-    return only(find(metric::process_cpu), [](const Series& series) {
-      return one_of(component_of(series), {"apiserver", "etcd", "scheduler", "controller-manager"});
-    });
-  }
+  SeriesList control_plane_processes() { return only(find(metric::process_cpu), is_control_plane_process); }
 
   const Findings::Node* listed_node(const std::string& address) const {
     for (const auto& [name, node] : findings_.control_plane_nodes) {
@@ -183,10 +212,8 @@ class SignalBuilder {
     const auto hosts = group(control_plane_processes(), host_of);
     for (const auto& [host, processes] : hosts) {
       const Findings::Node* node = listed_node(host);
-      add_node(node != nullptr     ? node->cores
-               : hosts.size() == 1 ? findings_.machine_cores
-                                   : std::nullopt,
-               total(processes));
+      const auto cores = node != nullptr ? node->cores : hosts.size() == 1 ? findings_.machine_cores : std::nullopt;
+      add_node(cores, within_cores(total(processes), cores));
     }
   }
 
@@ -241,19 +268,53 @@ class SignalBuilder {
                  ? ""
                  : kubernetes::deployment_of(series.label("pod")).value_or("");
     };
-    for (const char* name : {metric::container_cpu, metric::pod_cpu}) {
-      for (const auto& [workload, pods] : group(find(name), deployment)) {
-        const auto names = [&, &text = workload](const std::string& user) {
-          return io::without_word(text, user) != text;
-        };
-        if (workload.empty() || recording_.workload_cores.contains(workload) || std::ranges::any_of(users, names))
-          continue;
-        // cAdvisor reports each container and, with no container label, their sum.
+    const auto workloads_in = [&](const char* name) {
+      auto all = group(find(name), deployment);
+      std::erase_if(all, [&](const auto& entry) {
+        const auto names = [&](const std::string& user) { return io::without_word(entry.first, user) != entry.first; };
+        return entry.first.empty() || std::ranges::any_of(users, names);
+      });
+      // cAdvisor reports each container and, with no container label, their sum.
+      for (auto& [workload, pods] : all) {
         const SeriesList containers = only(pods, [](auto& s) { return !one_of(s.label("container"), {"", "POD"}); });
-        Signal cores = total(containers.empty() ? pods : containers);
-        if (!cores.empty()) recording_.workload_cores[workload] = std::move(cores);
+        if (!containers.empty()) pods = containers;
+      }
+      return all;
+    };
+    for (const char* name : {metric::container_cpu, metric::pod_cpu}) {
+      for (const auto& [workload, pods] : workloads_in(name)) {
+        if (recording_.workload_cores.contains(workload)) continue;
+        if (Signal cores = total(pods); !cores.empty()) recording_.workload_cores[workload] = std::move(cores);
       }
     }
+    for (const auto& [workload, pods] : workloads_in(metric::container_memory)) {
+      Signal fullest;
+      for (const auto& [pod, containers] : group(pods, [](auto& s) { return s.label("pod"); }))
+        keep_fuller(fullest, total(containers));
+      if (!fullest.empty()) recording_.workload_memory[workload] = std::move(fullest);
+    }
+  }
+
+  // The hub's own metrics, where its pod's are not there. `hub` is its Deployment's name in the Helm chart.
+  void add_hub() {
+    const auto add = [&](const char* name, std::map<std::string, Signal>& workloads) {
+      if (Signal signal = total(only(find(name), is_hub_process)); !signal.empty())
+        workloads.try_emplace("hub", std::move(signal));
+    };
+    add(metric::process_cpu, recording_.workload_cores);
+    add(metric::process_memory, recording_.workload_memory);
+  }
+
+  void add_control_plane_memory() {
+    Signal& fullest = recording_.control_plane_memory;
+    const SeriesList containers = only(find(metric::container_memory), [](const Series& series) {
+      return one_of(series.label("container"), {"kube-apiserver", "etcd", "kube-scheduler", "kube-controller-manager"});
+    });
+    for (const auto& [node, own] : group(containers, [](auto& s) { return s.label("node"); }))
+      keep_fuller(fullest, total(own));
+    if (!fullest.empty()) return;
+    for (const auto& [host, own] : group(only(find(metric::process_memory), is_control_plane_process), host_of))
+      keep_fuller(fullest, total(own));
   }
 
   Findings& findings_;

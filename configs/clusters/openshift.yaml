@@ -5,6 +5,9 @@ cluster:
     usual_type: m6i.2xlarge
     max_in_flight: 4000
     event_retention: 3h
+    memory_use:
+      per_node: {value: 40Mi, range: [15Mi, 75Mi], basis: "Red Hat's sizing table, at 60% use, implies 75Mi for all of a node's programs"}
+      others: 5Gi  # operators, monitoring and the network
   controller_manager: {qps: 150, burst: 300}
   nodes:
     visible_memory: 0.96516

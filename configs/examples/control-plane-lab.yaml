@@ -4,13 +4,16 @@ platform:
   preset: custom
   poll_interval: 5s
   collections:
-    claims: {}  # ConfigMaps that stand in for volume claims
+    claims: {size: 565B}  # ConfigMaps that stand in for volume claims
     image_list: {objects: 10}
+    services: {allocates_address: true}
+  api_client: {connections: 256, priority_level: global-default}  # all users share one identity
   requests:
-    dashboard: {calls: [get, get, list image_list, list claims, get]}
-    start: {calls: [create claims, create x3]}
+    dashboard: {calls: [get, get, list image_list, list claims, get], optional: true}
+    prepare: {calls: [create claims, create, create services], optional: true}
+    start: {calls: [create]}  # the StatefulSet
     status: {calls: [get]}
-    background: {calls: [get, list claims]}
+    background: {calls: [get, list claims], optional: true}
   journey:
     dashboard: {send: [dashboard]}
     think: {think: 2s}
@@ -21,13 +24,13 @@ platform:
     background: {every: 20s, send: [background], waits_for_reply: true, from: session}
   spawner:
     owner: stateful_set
-    start: [start]
+    start: [prepare, start]
     status: [status]
-    side_effects: [create x3]  # the Service's IPAddress, Endpoints and EndpointSlice
+    side_effects: [create x2]  # the Service's Endpoints and EndpointSlice
     poll_waits_for_reply: true
 cluster:
   preset: kubernetes
-  control_plane: {count: 1, cpu: 2, memory: 24Gi}
+  control_plane: {count: 1, cpu: 2, memory: 24Gi, list_seats: objects}
   controller_manager: {qps: 20, burst: 30}
   kubelet:
     # The emulated kubelets wait one drawn time and then report the pod Ready.

@@ -3,6 +3,7 @@ images:
   istio-proxy: {size: 260MB, startup: 2s}
 platform:
   poll_interval: 8s
+  collections: {notebooks: {}, stateful_sets: {}, services: {allocates_address: true}, virtual_services: {}}
   services:
     web-app: {request_cpu: 20ms, recorded_as: jupyter-web-app-deployment}
   requests:
@@ -18,7 +19,12 @@ platform:
   spawner: {owner: stateful_set, first_start: [create_claim], start: [start], status: [notebooks], stop: [start]}
   quota: {over_pods: wait, over_amounts: wait}  # the StatefulSet controller keeps trying
   controllers:
-    notebook: {on_first_start: [create x2], on_start: [update], on_pod_change: [update], events: 11}
+    notebook:
+      on_first_start: [create services, create virtual_services]
+      on_start: [update stateful_sets]
+      on_pod_change: [update notebooks]
+      shows_readiness: true  # the web app reads the Notebook's status
+      events: 11
   pod:
     home: volume
     requests: {cpu: 500m, memory: 1Gi}
@@ -28,8 +34,8 @@ platform:
         readiness: {delay: 1s, period: 2s}
         requests: {cpu: 100m, memory: 128Mi}
   per_user:
-    pods: 2
+    pods: 0  # 2 before Pipelines 2.15: an artifact server and a visualization server
     requests: {cpu: 250m, memory: 256Mi}
 provenance:
-  platform.per_user: {origin: documented, source: "kubeflow/pipelines issues 9555 and 5493"}
+  platform.per_user: {origin: documented, source: "kubeflow/pipelines 2.15, and its issues 9555 and 5493"}
   platform.spawner.owner: {origin: documented, source: "Kubeflow's notebook controller"}

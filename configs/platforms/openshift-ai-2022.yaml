@@ -15,6 +15,7 @@ platform:
       requests: {cpu: 500m, memory: 1Gi}
       limits: {cpu: 1, memory: 2Gi}
       recorded_as: rhods-dashboard
+      memory_use: {per_request: 1Mi}
     oauth:
       on_control_plane: true
       recorded_as: oauth-openshift
@@ -87,6 +88,7 @@ platform:
 provenance:
   platform: {origin: documented, source: "opendatahub-io/odh-dashboard 2.4.0 and opendatahub-io/kubeflow, 2022"}
   platform.collections: {origin: assumed}
+  platform.services.dashboard.memory_use: {origin: assumed}
   platform.requests.login: {origin: assumed}
   platform.requests.components: {origin: assumed}
   platform.journey: {origin: assumed, source: "the steps of Red Hat's test; which page sends what is assumed"}

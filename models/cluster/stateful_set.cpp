@@ -14,6 +14,11 @@ void declare(Section& section, ControllerManagerConfig& config) {
                  "0.3",
                  "409s per user in the lab's u100 and u300 recordings",
                  {.unit = Unit::share}});
+  section.field("scan_cost", config.scan_cost,
+                {"CPU of a sync for each StatefulSet, if all share a namespace: it lists all their revisions.",
+                 "0s",
+                 assumed,
+                 {.most = 0.001}});
 }
 
 StatefulSetController::StatefulSetController(const ControllerManagerConfig& config, Cluster& cluster, sim::Seed seed)
@@ -61,6 +66,7 @@ void StatefulSetController::Set::on_lost(Pod& pod) {
 
 sim::Task<> StatefulSetController::sync(Set& set) {
   using Status = Set::Status;
+  cluster_.control_plane.add_scan(config_.scan_cost * static_cast<double>(sets_.size()));
   constexpr sim::Duration cache_lag = sim::seconds(0.01);
   const bool stale = sim::now() - set.written_at_ < cache_lag && races_.chance(config_.stale_reads);
   const Status found = !set.pod_ ? Status::no_pod : set.pod_->is_ready() ? Status::ready : Status::has_pod;

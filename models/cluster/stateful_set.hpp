@@ -14,6 +14,7 @@ struct ControllerManagerConfig {
   RateLimit client;
   int workers = 0;
   double stale_reads = 0;
+  sim::Duration scan_cost;
 };
 void declare(Section& section, ControllerManagerConfig& config);
 

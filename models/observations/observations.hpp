@@ -119,8 +119,15 @@ struct ApiCounts {
   double background = 0;
   double rejected = 0;
   double timed_out = 0;
+  sim::Duration scan_cpu;  // of controllers, in their caches
 
   double requests() const { return gets + lists + writes + background; }
+};
+
+// So far.
+struct MemoryUse {
+  sim::Bytes peak;  // of the fullest node or replica
+  int kills = 0;
 };
 
 // The state of things every few seconds. Counts and CPU are totals since the start.
@@ -135,6 +142,8 @@ struct Sample {
   std::vector<sim::Duration> control_plane_cpu;  // by node
   std::vector<sim::Duration> service_cpu;        // by service, over its replicas
   std::vector<int> service_replicas;
+  MemoryUse control_plane_memory;
+  std::vector<MemoryUse> service_memory;
   std::vector<Controller> controllers;  // the platform's in order, then the StatefulSet controller
   sim::Duration scheduler_throttled;
   double status_polls = 0;

@@ -24,14 +24,37 @@ void declare(Section& section, ControllerConfig& config, const ServicesConfig& s
   services.declare_calls(section, "on_pod_change", config.on_pod_change,
                          "Its calls when it finds that the pod has changed.");
   section.field("events", config.events, {"Events that it issues for each start.", "0", assumed, {.most = 1000}});
+  section.field("shows_readiness", config.shows_readiness,
+                {"The front end reads the status that its on_pod_change calls write, and not the pod.", "false"});
+  if (section.sound() && config.shows_readiness && config.on_pod_change.empty())
+    section.reject("shows_readiness", "needs the calls that write the status; give on_pod_change");
 }
 
 Controller::Controller(const ControllerConfig& config, ControlPlane& control_plane,
                        std::function<void(Server&)> pass_on)
     : config_(config),
-      client_(control_plane, Level::workload_low, config.client),
+      control_plane_(control_plane),
+      flow_(control_plane.new_flow(Level::workload_low)),
       pass_on_(std::move(pass_on)),
       queue_(config.workers, [this](size_t index) { return reconcile(objects_[index]); }) {}
+
+// controller-runtime makes a client, with its own rate limit, for each kind of object.
+ApiClient& Controller::client_for(int collection) {
+  return clients_.try_emplace(collection, control_plane_, flow_, config_.client).first->second;
+}
+
+sim::Task<> Controller::insist(const std::vector<Call>& calls) {
+  for (const Call& call : calls) co_await client_for(call.collection).insist(call);
+}
+
+// Nothing waits for events, so their client's delay does not count.
+Sample::Controller Controller::load() const {
+  Sample::Controller load{queue_.depth(), {}};
+  for (const auto& [collection, client] : clients_) {
+    if (collection != event_collection) load.throttled += client.throttled();
+  }
+  return load;
+}
 
 Controller::Object& Controller::object_of(Server& server) {
   while (objects_.size() <= server.index) objects_.push_back({sim::WorkQueue::Key(objects_.size())});
@@ -60,14 +83,18 @@ sim::Task<> Controller::reconcile(Object& object) {
   Server& server = *object.server;
   if (std::exchange(object.to_start, false) && server.state == Server::State::starting) {
     if (server.first_time) {
-      co_await client_.insist(config_.on_first_start);
+      co_await insist(config_.on_first_start);
       co_await sim::sleep(config_.first_start_hold.sample(server.seed / config_.name / "hold"));
     }
-    co_await client_.insist(config_.on_start);
-    client_.record_events(config_.events);
+    co_await insist(config_.on_start);
+    client_for(event_collection).record_events(config_.events);
     pass_on_(server);
   }
-  if (std::exchange(object.pod_changed, false)) co_await client_.insist(config_.on_pod_change);
+  if (!std::exchange(object.pod_changed, false)) co_return;
+  const bool ready = server.pod_is_ready();
+  co_await insist(config_.on_pod_change);
+  if (config_.shows_readiness) server.shown_ready = ready;
+  server.changed.notify_all();
 }
 
 }  // namespace models

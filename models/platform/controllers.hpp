@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "models/platform/server.hpp"
 #include "models/platform/services.hpp"
 
@@ -15,6 +17,7 @@ struct ControllerConfig {
   sim::RandomDuration first_start_hold;
   std::vector<Call> on_pod_change;
   int events = 0;
+  bool shows_readiness = false;
 };
 void declare(Section& section, ControllerConfig& config, const ServicesConfig& services);
 
@@ -26,7 +29,7 @@ class Controller {
   void start(Server& server);
   void pod_changed(Server& server);
 
-  Sample::Controller load() const { return {queue_.depth(), client_.throttled()}; }
+  Sample::Controller load() const;
 
  private:
   struct Object {
@@ -37,11 +40,15 @@ class Controller {
   };
 
   Object& object_of(Server& server);
+  ApiClient& client_for(int collection);
+  sim::Task<> insist(const std::vector<Call>& calls);
   sim::Task<> notice(Object& object, sim::Duration lag);
   sim::Task<> reconcile(Object& object);
 
   const ControllerConfig& config_;
-  ApiClient client_;
+  ControlPlane& control_plane_;
+  Flow flow_;
+  std::map<int, ApiClient> clients_;  // by collection
   std::function<void(Server&)> pass_on_;
   std::deque<Object> objects_;
   sim::WorkQueue queue_;

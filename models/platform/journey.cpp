@@ -42,10 +42,11 @@ void declare(Section& platform, JourneyConfig& config, const ServicesConfig& ser
       });
 }
 
-sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persistence) {
+sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persistence, sim::Duration step_limit) {
   Visit& visit = stopwatch.visit;
   sim::Stream pauses = (server_.seed / "retry").stream();
   visit.steps.reserve(config_.steps.size());
+  bool to_open = false;
   for (const StepConfig& step : config_.steps) {
     if (!in_browser_ && !step.starts_server) {
       visit.steps.emplace_back();
@@ -54,16 +55,25 @@ sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persisten
     turn_to(visit.steps.size());
     const sim::Time began = sim::now();
     const sim::Duration think = in_browser_ ? step.think.sample(server_.seed / step.name) : sim::Duration{};
+    bool passed = true;
+    if (std::exchange(to_open, false))
+      passed =
+          co_await sim::with_timeout(step_limit, persist(spawner_config_.open, false, stopwatch, persistence, pauses));
+    if (!passed) co_return false;
+    stopwatch.enter(Wait::browser);
     if (!step.starts_server) co_await sim::sleep(think);
-    const bool passed = co_await persist(step, stopwatch, persistence, pauses);
+    passed =
+        co_await sim::with_timeout(step_limit, persist(step.send, step.starts_server, stopwatch, persistence, pauses));
     if (!passed) co_return false;
     stopwatch.enter(Wait::browser);
     if (step.starts_server) {
       if (!visit.found_running) co_await sim::sleep(spawner_config_.redirect_delay + think);
       visit.spawn_wait = sim::now() - began;
+      to_open = in_browser_ && !spawner_config_.open.empty();
     }
     visit.steps.push_back({sim::now() - began, think});
   }
+  if (to_open) services_.post(spawner_config_.open, server_.caller());
   visit.outcome = Failure::none;
   co_return true;
 }
@@ -71,22 +81,25 @@ sim::Task<bool> Journey::walk(Stopwatch& stopwatch, const Persistence& persisten
 sim::Task<bool> Journey::start_again(Stopwatch& stopwatch, const Persistence& persistence) {
   sim::Stream pauses = (server_.seed / "retry" / server_.starts).stream();
   turn_to(config_.spawn_step());
-  const bool passed = co_await persist(config_.steps[config_.spawn_step()], stopwatch, persistence, pauses);
+  const bool passed = co_await persist(config_.steps[config_.spawn_step()].send, true, stopwatch, persistence, pauses);
   begin_session();
   co_return passed;
 }
 
-sim::Task<bool> Journey::persist(const StepConfig& step, Stopwatch& stopwatch, const Persistence& persistence,
-                                 sim::Stream& pauses) {
+sim::Task<bool> Journey::persist(const Requests& send, bool starts_server, Stopwatch& stopwatch,
+                                 const Persistence& persistence, sim::Stream& pauses) {
   Visit& visit = stopwatch.visit;
-  while (true) {
+  for (bool pressed = false;;) {
     stopwatch.enter(Wait::request);
     bool served = true;
-    if (!step.send.empty()) served = co_await services_.send(step.send, server_.index);
+    if (!send.empty()) served = co_await services_.send(send, server_.caller());
     Failure failure = served ? Failure::none : Failure::request_failed;
-    if (served && step.starts_server) {
-      visit.found_running = server_.state == Server::State::running;
-      if (!visit.found_running) failure = co_await spawner_.start(server_, stopwatch);
+    if (served && starts_server) {
+      const bool running = server_.state == Server::State::running;
+      visit.found_running = running && !pressed;
+      pressed = true;
+      if (!running) failure = co_await spawner_.start(server_, stopwatch);
+      if (!visit.found_running && failure == Failure::none) visit.pod_start = server_.pod_start;
     }
     if (failure == Failure::none) co_return true;
     const bool refused = failure == Failure::throttled || failure == Failure::server_limit;
@@ -116,9 +129,9 @@ sim::Task<> Journey::poll(const PollConfig& config) {
   while (true) {
     co_await sim::sleep(config.every);
     if (config.waits_for_reply) {
-      co_await services_.send(config.send, server_.index);
+      co_await services_.send(config.send, server_.caller());
     } else {
-      services_.post(config.send, server_.index);
+      services_.post(config.send, server_.caller());
     }
   }
 }

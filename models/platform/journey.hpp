@@ -34,31 +34,31 @@ void declare(Section& platform, JourneyConfig& config, const ServicesConfig& ser
 struct Persistence {
   int retries = 0;
   sim::RandomDuration retry_delay;
+  bool patience_each_step = false;
 };
 
 // One user's way from the first click to a usable notebook. Their tabs poll until it is destroyed.
 class Journey {
  public:
-  Journey(const JourneyConfig& config, const SpawnerConfig& spawner_config, Spawner& spawner, Services& services,
-          Server& server, bool in_browser)
+  Journey(const JourneyConfig& config, Spawner& spawner, Services& services, Server& server, bool in_browser)
       : config_(config),
-        spawner_config_(spawner_config),
+        spawner_config_(spawner.config()),
         spawner_(spawner),
         services_(services),
         server_(server),
         in_browser_(in_browser),
         tabs_(in_browser ? config.polls.size() : 0) {}
 
-  // False if the user ran out of retries.
-  sim::Task<bool> walk(Stopwatch& stopwatch, const Persistence& persistence);
+  // False if the user ran out of retries, or one step took `step_limit`.
+  sim::Task<bool> walk(Stopwatch& stopwatch, const Persistence& persistence, sim::Duration step_limit);
   // The same for a user who is signed in already, and only presses start.
   sim::Task<bool> start_again(Stopwatch& stopwatch, const Persistence& persistence);
   // Leaves open the tabs that poll during a session.
   void begin_session() { turn_to(config_.steps.size()); }
 
  private:
-  sim::Task<bool> persist(const StepConfig& step, Stopwatch& stopwatch, const Persistence& persistence,
-                          sim::Stream& pauses);
+  sim::Task<bool> persist(const Requests& send, bool starts_server, Stopwatch& stopwatch,
+                          const Persistence& persistence, sim::Stream& pauses);
   void turn_to(size_t step);
   sim::Task<> poll(const PollConfig& config);
 

@@ -1,5 +1,7 @@
 #include "models/platform/platform.hpp"
 
+#include <set>
+
 namespace models {
 namespace {
 
@@ -46,6 +48,14 @@ void declare(Section& section, PlatformConfig& config, const ClusterConfig& clus
   declare(section, config.services, cluster, choices);
   declare(section, config.spawner, config.services);
   declare(section, config.journey, config.services);
+  section.collection("hubs", "Further hubs, by name. Each has its own limits, namespace and single-process services.",
+                     config.hubs, [&](Section& entry, HubConfig& hub) {
+                       declare(entry, hub, config.spawner);
+                       config.services.add_hub(hub.name);
+                       const Names names = names_of(config.services.services);
+                       if (std::set(names.begin(), names.end()).size() < names.size())
+                         entry.reject("", "its services would have the name of another; rename the hub");
+                     });
   section.collection(
       "controllers", "The platform's controllers, in the order that a start passes through them.", config.controllers,
       [&](Section& entry, ControllerConfig& controller) { declare(entry, controller, config.services); });
@@ -109,13 +119,22 @@ Platform::Platform(const PlatformConfig& platform_config, int registered_users, 
                    sim::Seed seed)
     : config(platform_config),
       services(config.services, controllers, seed),
-      servers(config.spawner.owner, config.controllers, controllers.cluster, services),
-      spawner(config.spawner, servers, services, controllers.cluster, seed / "spawner"),
+      servers(config.spawner.owner, config.controllers, config.hubs.size() + 1, controllers.cluster, services),
       cluster_(controllers.cluster) {
-  // A spawner that creates pods itself keeps its starts in memory, so they die with the service that it is part of.
+  for (size_t hub = 0; hub <= config.hubs.size(); ++hub) {
+    // A spawner that creates pods itself keeps its starts in memory, so they die with the service that it is part of.
+    std::vector<size_t> hosts;
+    const std::vector<size_t>& own = config.services.by_hub[hub];
+    for (size_t service = 0; config.spawner.owner == Owner::spawner && service < own.size(); ++service) {
+      if (config.services.serves(service, config.spawner.start)) hosts.push_back(own[service]);
+    }
+    spawners_.emplace_back(hub == 0 ? config.spawner : config.hubs[hub - 1].spawner, hub, hosts, servers, services,
+                           cluster_, seed / "spawner" / hub);
+  }
   services.start([this](size_t service, int change) {
-    if (config.spawner.owner == Owner::spawner && config.services.serves(service, config.spawner.start))
-      spawner.count_outage(change);
+    for (Spawner& spawner : spawners_) {
+      if (spawner.is_part_of(service)) spawner.count_outage(change);
+    }
   });
   per_user_pods_.emplace(config.per_user_pod, config.pods_per_user * registered_users, cluster_, seed / "per user");
   if (config.culler.timeout.is_finite() || config.culler.max_age.is_finite()) {
@@ -123,11 +142,23 @@ Platform::Platform(const PlatformConfig& platform_config, int registered_users, 
   }
 }
 
+double Platform::status_polls() const {
+  double sum = 0;
+  for (const Spawner& spawner : spawners_) sum += spawner.status_polls();
+  return sum;
+}
+
+double Platform::failed_starts() const {
+  double sum = 0;
+  for (const Spawner& spawner : spawners_) sum += spawner.failed_starts();
+  return sum;
+}
+
 void Platform::count_closure(int change) {
-  spawner.count_outage(change);
+  for (Spawner& spawner : spawners_) spawner.count_outage(change);
   for (size_t i = 0; change > 0 && i < servers.size(); ++i) {
     if (servers[i].state == Server::State::running) servers.report(servers[i], Mishap::interrupted);
-    spawner.stop(servers[i]);
+    stop(servers[i]);
   }
 }
 
@@ -149,7 +180,7 @@ sim::Task<> Platform::suspend(Server& server) {
   if (server.starts != start || server.state != Server::State::running) co_return;
   server.workspace = size;
   servers.report(server, Mishap::suspended);
-  spawner.stop(server);
+  stop(server);
 }
 
 sim::Task<> Platform::cull(sim::Duration first_delay) {
@@ -167,7 +198,7 @@ sim::Task<> Platform::cull(sim::Duration first_delay) {
       server.idled =
           sim::now() - server.last_active < config.culler.timeout ? Server::Idled::too_old : Server::Idled::culled;
       servers.report(server, Mishap::culled);
-      spawner.stop(server);
+      stop(server);
     }
     co_await sim::sleep(config.culler.every);
   }

@@ -51,6 +51,7 @@ struct PlatformConfig {
   ServicesConfig services;
   std::vector<ControllerConfig> controllers;
   SpawnerConfig spawner;
+  std::vector<HubConfig> hubs;  // besides its own
   JourneyConfig journey;
   NotebookPodConfig pod;
   CullerConfig culler;
@@ -73,8 +74,11 @@ class Platform {
            sim::Seed seed);
 
   Journey journey_of(Server& server, bool in_browser) {
-    return {config.journey, config.spawner, spawner, services, server, in_browser};
+    return {config.journey, spawners_[server.hub], services, server, in_browser};
   }
+  void stop(Server& server) { spawners_[server.hub].stop(server); }
+  double status_polls() const;
+  double failed_starts() const;
 
   // Each of these begins with a change of 1, and ends with -1.
   // Stops every server, and takes no start.
@@ -87,13 +91,13 @@ class Platform {
   const PlatformConfig& config;
   Services services;
   Servers servers;
-  Spawner spawner;
 
  private:
   sim::Task<> cull(sim::Duration first_delay);
   sim::Task<> suspend(Server& server);
 
   Cluster& cluster_;
+  std::deque<Spawner> spawners_;  // by hub
   int maintenance_ = 0;
   sim::Condition maintenance_ended_;
   std::optional<StandingPods> per_user_pods_;

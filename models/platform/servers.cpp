@@ -11,8 +11,13 @@ Wait wait_in(PodPhase phase) {
 
 }  // namespace
 
-Servers::Servers(Owner owner, const std::vector<ControllerConfig>& controllers, Cluster& cluster, Services& services)
-    : owner_(owner), cluster_(cluster), services_(services) {
+Servers::Servers(Owner owner, const std::vector<ControllerConfig>& controllers, size_t hubs, Cluster& cluster,
+                 Services& services)
+    : owner_(owner),
+      cluster_(cluster),
+      services_(services),
+      hubs_(hubs),
+      status_is_copied_(std::ranges::any_of(controllers, &ControllerConfig::shows_readiness)) {
   for (const ControllerConfig& config : controllers) {
     controllers_.emplace_back(config, cluster.control_plane,
                               [this, next = controllers_.size() + 1](Server& server) { pass_to(next, server); });
@@ -45,17 +50,28 @@ void Servers::charge(const Server& server, bool add) {
   most_pods_in_namespace_ = std::max(most_pods_in_namespace_, static_cast<int>(space.requests[Resource::pods]));
 }
 
+int Servers::count(Server::State state) const {
+  int sum = 0;
+  for (size_t hub = 0; hub < hubs_.size(); ++hub) sum += count(state, hub);
+  return sum;
+}
+
 void Servers::set_state(Server& server, Server::State state) {
-  if (server.space != nullptr && state != Server::State::running) charge(server, state == Server::State::starting);
-  --counts_[static_cast<size_t>(std::exchange(server.state, state))];
-  ++counts_[static_cast<size_t>(state)];
-  services_.set_load(running(), starting());
+  if (server.space != nullptr && (state == Server::State::starting || state == Server::State::stopped))
+    charge(server, state == Server::State::starting);
+  Hub& hub = hubs_[server.hub];
+  --hub.counts[static_cast<size_t>(std::exchange(server.state, state))];
+  ++hub.counts[static_cast<size_t>(state)];
+  hub.starts += state == Server::State::starting ? 1 : 0;
+  services_.set_load(
+      server.hub, {count(Server::State::running, server.hub), count(Server::State::starting, server.hub), hub.starts});
   cluster_.observer.on(ServersRunning{running()});
   server.changed.notify_all();
 }
 
 void Servers::launch(Server& server) {
   ++server.starts;
+  server.shown_ready = false;
   pass_to(0, server);
 }
 

@@ -1,58 +1,24 @@
 #pragma once
 
-#include "models/replicas/service.hpp"
+#include "models/platform/service_config.hpp"
 
 namespace models {
 
-struct CollectionConfig {
-  std::string name;
-  int objects = 0;
-  double per_user = 0;
+// A user reaches the same replica while none changes.
+struct Caller {
+  size_t user = 0;
+  size_t hub = 0;
+  int times = 1;  // the CPU of this many requests is asked for in one
 };
 
-struct ServiceConfig {
-  std::string name;
-  ReplicaConfig set;
-  ContainerResources resources;
-  sim::Cores usable;
-  bool on_control_plane = false;
-  bool single_process = false;
-  sim::Duration request_cpu;
-  sim::Cores per_server;
-  sim::Cores per_spawn;
-  sim::Duration timeout;
-  sim::RandomDuration startup;
-  RateLimit client;
-  std::string recorded_as;
-
-  // Of one replica.
-  sim::Cores capacity() const { return std::min(usable, resources.cpu_limit.value_or(usable)); }
+// One hub's notebooks.
+struct HubLoad {
+  int running = 0;
+  int starting = 0;
+  double starts = 0;  // so far
 };
 
-struct RequestConfig {
-  std::string name;
-  std::optional<size_t> service;
-  double weight = 1;
-  std::vector<Call> calls;
-};
-using Requests = std::vector<size_t>;
-
-// What a platform's front end can ask for, and who answers.
-struct ServicesConfig {
-  std::vector<CollectionConfig> collections;
-  std::vector<ServiceConfig> services;
-  std::vector<RequestConfig> requests;
-
-  // A list of API calls: `get`, `list COLLECTION`, `create [COLLECTION]`, `update`, `delete [COLLECTION]`, each
-  // with an optional repeat such as `x3`, or the name of an earlier request for all of its calls.
-  void declare_calls(Section& section, const char* key, std::vector<Call>& calls, const char* help) const;
-  // Whether the service answers one of these requests.
-  bool serves(size_t service, const Requests& any_of) const;
-  std::vector<double> initial_objects(int users) const;
-};
-void declare(Section& platform, ServicesConfig& config, const ClusterConfig& cluster, const ReplicaChoices& choices);
-
-// The dashboard, hub and other pods that answer users, each replica a CPU and an API client.
+// The dashboard, hub and other pods that answer users. Each replica has a CPU, memory and an API client.
 class Services {
  public:
   // Told with a change of 1 when a service loses its last replica, and with -1 when it has one again.
@@ -61,34 +27,57 @@ class Services {
   Services(const ServicesConfig& config, ReplicaControllers& controllers, sim::Seed seed);
   void start(const OnOutage& on_outage);
 
-  // One after another; false at the first that fails. A user reaches the same replica while none changes.
-  sim::Task<bool> send(const Requests& requests, size_t user);
+  // One after another; false at the first that fails and is not optional.
+  sim::Task<bool> send(const Requests& requests, Caller caller);
   // The same without waiting for the answer.
-  void post(const Requests& requests, size_t user);
-  // For calls that no service makes.
-  ApiClient& direct() { return direct_; }
+  void post(const Requests& requests, Caller caller);
+  // Again and again, with a pause of a second after each answer.
+  sim::Task<> repeat(const Requests& requests, Caller caller);
+  // While the count is above zero, the service runs but does not listen.
+  void count_refusal(size_t service, int change) { all_[service].refusals += change; }
+  void set_load(size_t hub, HubLoad load);
 
   Service& operator[](size_t service) { return all_[service].service; }
   bool all_up() const { return std::ranges::none_of(all_, &Running::down); }
-  void set_load(int servers, int spawns);
   sim::Duration cpu_used(size_t service);
+  MemoryUse memory_used(size_t service) const { return all_[service].memory; }
 
  private:
   struct Running {
-    Running(const ServiceConfig& config, ReplicaControllers& controllers, sim::Seed seed)
-        : service(config.set, config.usable, controllers, seed) {}
+    Running(const ServiceConfig& of, ReplicaControllers& controllers, sim::Seed seed)
+        : config(of),
+          service(of.set, of.usable, controllers, seed),
+          flow(controllers.cluster.control_plane.new_flow(of.client.level)),
+          restarts((seed / "restarts").stream()) {}
 
+    bool listens() const { return !down && refusals == 0; }
+
+    const ServiceConfig& config;
     Service service;
+    Flow flow;  // its replicas share one account
+    sim::Stream restarts;
     sim::Duration used_on_control_plane;
+    MemoryUse memory;
+    HubLoad load;
     bool down = false;
+    int refusals = 0;
   };
+
+  sim::Task<bool> answer(Running& running, Service::Backend& backend, const RequestConfig& request, int times);
+  sim::Task<bool> compute(Running& running, Service::Backend& backend, const RequestConfig& request, int times);
+  sim::Task<bool> take_turns(Running& running, Service::Backend& backend, const RequestConfig& request, int times);
+  sim::Task<bool> call_from_loop(const EventLoopConfig& config, Service::Backend& backend, const Call& call);
+  double search_weight(const Running& running, const RequestConfig& request);
+  static void apply_load(Running& running);
+  static void check_memory(Running& running, Service::Backend& backend);
 
   const ServicesConfig& config_;
   ControlPlane& control_plane_;
   ApiClient direct_;
+  sim::Stream jitter_;
   std::deque<Running> all_;
-  int servers_ = 0;
-  int spawns_ = 0;
+  std::vector<HubLoad> hubs_;
+  HubLoad total_;
 };
 
 }  // namespace models

@@ -1,158 +1,141 @@
 #include "models/platform/spawner.hpp"
 
-#include "models/cluster/doubts.hpp"
+#include "models/platform/back_off.hpp"
 
 namespace models {
 namespace {
 
-// The pause before each new look, as JupyterHub's utils.exponential_backoff makes it.
-class BackOff {
- public:
-  sim::Sleep pause(sim::Stream& jitter) {
-    return sim::sleep(std::exchange(longest_, std::min(longest_ * 2, sim::seconds(5))) * jitter.uniform());
-  }
+using State = Server::State;
 
- private:
-  sim::Duration longest_ = sim::seconds(0.2);
-};
+void charge_to(const Server& server, Wait wait) {
+  if (server.stopwatch != nullptr) server.stopwatch->enter(wait);
+}
 
 }  // namespace
 
-void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& services) {
-  platform.field("poll_interval", config.poll_interval,
-                 {"How often the front end asks whether the server is ready. Without it, readiness is pushed.",
-                  {.least = 0.1, .bears_on = "wait.poll"}});
-  platform.section("spawner", "What happens when a user presses start.", [&](Section& section) {
-    const Names requests = names_of(services.requests);
-    section.choice("owner", config.owner, {"spawner", "stateful_set"}, {"Who creates the pod.", "spawner"});
-    config.start = section.references("start", requests, {"The requests that start a server."});
-    config.first_start = section.references("first_start", requests, {"And before those, for a new user."});
-    config.status = section.references("status", requests, {"The requests of one poll."});
-    config.on_ready = section.references("on_ready", requests, {"The requests once it is seen ready."});
-    config.stop = section.references("stop", requests, {"The requests that stop it."});
-    services.declare_calls(section, "side_effects", config.side_effects,
-                           "Calls that a start causes but does not wait for.");
-    section.field("poll_at_once", config.poll_at_once, {"Also poll as soon as the start is accepted.", "false"});
-    section.field("poll_waits_for_reply", config.poll_waits_for_reply,
-                  {"Count poll_interval from each reply, not on a fixed beat.", "false"});
-    section.field("back_off", config.back_off,
-                  {"Without poll_interval, look at growing intervals of up to 5s, as JupyterHub does.", "false"});
-    section.field("redirect_delay", config.redirect_delay, {"A fixed pause after the server is seen ready.", "0s"});
-    const auto limit = [&](const char* key, int& target, const char* help, const char* bears_on = nullptr) {
-      section.field(key, target, {help, "unlimited", assumed, {.unlimited = true, .bears_on = bears_on}});
-      if (target == 0) target = INT32_MAX;
-    };
-    limit("concurrent_limit", config.concurrent_limit, "Starts in progress beyond which users get 429; 0 is unlimited.",
-          "wait.slot");
-    section.field("retry_after", config.retry_after,
-                  {"When a user who got 429 tries again.",
-                   "{uniform: [30s, 60s]}",
-                   "JupyterHub spawn_throttle_retry_range",
-                   {.least = 0.1, .bears_on = "wait.slot"}});
-    limit("server_limit", config.server_limit,
-          "Running and starting servers beyond which users are refused; 0 is unlimited.");
-    section.field("start_timeout", config.start_timeout,
-                  {"A start fails if its pod is not ready by then.",
-                   "never",
-                   assumed,
-                   {.positive = true, .unlimited = true, .bears_on = "wait.retry"}});
-    section.field(
-        "http_timeout", config.http_timeout,
-        {"Or if the server then takes this long to answer.", "never", assumed, {.positive = true, .unlimited = true}});
-    limit("failure_limit", config.failure_limit,
-          "The spawner restarts after this many failed starts in a row; 0 is unlimited.");
-    section.field("restart_time", config.restart_time,
-                  {"How long it is then away.", "30s", assumed, {.doubt = doubt::program_start}});
-    section.field(
-        "failure_rate", config.failure_rate,
-        {"The share of pods that fail to come up when many start at once.", "0", assumed, {.unit = Unit::share}});
-    section.field("failure_concurrency", config.failure_concurrency,
-                  {"Starts in progress from which that rate applies.", "10", assumed, {.positive = true}});
-  });
-  platform.section("quota", "What the pods of a namespace may add up to.",
-                   [&](Section& section) { declare(section, config.quota); });
-}
+Spawner::Spawner(const SpawnerConfig& config, size_t hub, std::vector<size_t> hosts, Servers& servers,
+                 Services& services, Cluster& cluster, sim::Seed seed)
+    : config_(config),
+      hub_(hub),
+      hosts_(std::move(hosts)),
+      servers_(servers),
+      services_(services),
+      cluster_(cluster),
+      side_effects_(cluster.control_plane, Level::workload_high, {}),
+      restarts_(seed.stream()) {}
 
 sim::Task<Failure> Spawner::start(Server& server, Stopwatch& stopwatch) {
-  if (server.space != nullptr && server.space->seats(*server.quota, *server.spec).count == 0) {
-    ++stopwatch.visit.over_quota;
-    stopwatch.enter(Wait::quota);
-    const bool admitted = co_await wait_for_quota(server);
-    if (!admitted) co_return Failure::over_quota;
-    stopwatch.enter(Wait::request);
+  if (server.state == State::orphaned) co_return Failure::spawner_down;
+  if (server.state == State::stopped) {
+    Failure refused = refusal();
+    if (server.space != nullptr) refused = co_await admit(server, stopwatch);
+    if (refused != Failure::none) co_return refused;
+    servers_.set_state(server, State::starting);
+    server.outcome = Failure::still_waiting;
+    server.start.start(run_start(server));
   }
-  if (is_down()) co_return Failure::spawner_down;
-  if (servers_.starting() >= config_.concurrent_limit) co_return Failure::throttled;
-  if (servers_.starting() + servers_.running() >= config_.server_limit) co_return Failure::server_limit;
-  servers_.set_state(server, Server::State::starting);
-  const bool crowded = servers_.starting() >= config_.failure_concurrency;
-  const sim::AtExit detach([&server] { server.stopwatch = nullptr; });
-  sim::Stream jitter = (server.seed / "jitter" / server.starts).stream();
-
-  bool accepted = true;
-  if (server.first_time) accepted = co_await services_.send(config_.first_start, server.index);
-  if (accepted) accepted = co_await services_.send(config_.start, server.index);
-  Failure failure = Failure::request_failed;
-  if (accepted) {
-    stopwatch.enter(Wait::controller);
-    server.stopwatch = &stopwatch;
-    servers_.launch(server);
-    if (!config_.side_effects.empty()) sim::spawn(services_.direct().insist(config_.side_effects));
-    // JupyterHub moves the deadline by up to 10% either way, under a hard limit.
-    const double shortened = config_.back_off ? std::min(jitter.uniform(0.9, 1.1), 1.0) : 1;
-    failure = co_await sim::with_timeout(config_.start_timeout * shortened, wait_until_seen(server, jitter),
-                                         Failure::start_timeout);
-  }
-  if (failure == Failure::none && crowded && config_.failure_rate > 0 &&
-      (server.seed / "fails" / server.starts).stream().chance(config_.failure_rate)) {
-    ++failed_starts_;
-    failure = Failure::start_failed;
-  }
-  if (failure == Failure::none) {
-    stopwatch.visit.pod_start = server.pod->ready - server.pod->created;
-    stopwatch.enter(Wait::start);
-    failure =
-        co_await sim::with_timeout(config_.http_timeout, wait_until_answering(server, jitter), Failure::http_timeout);
-  }
-  if (failure != Failure::none) {
-    stop(server);
-    if (failure != Failure::spawner_down) count_failure();
-    co_return failure;
-  }
-  failures_in_a_row_ = 0;
-  server.idled = Server::Idled::no;
-  server.workspace = {};
-  server.running_since = sim::now();
-  server.last_active = sim::Time::infinite();
-  servers_.set_state(server, Server::State::running);
-  services_.post(config_.on_ready, server.index);
-  co_return Failure::none;
+  co_return co_await watch(server, stopwatch);
 }
 
-// A refused pod is never stored, so no scheduler or autoscaler hears of it.
-sim::Task<bool> Spawner::wait_for_quota(const Server& server) {
+Failure Spawner::refusal() const {
+  const int starting = servers_.count(State::starting, hub_);
+  if (outages_ + refusals_ > 0) return Failure::spawner_down;
+  if (starting >= config_.concurrent_limit) return Failure::throttled;
+  const int active = starting + servers_.count(State::running, hub_) + servers_.count(State::orphaned, hub_);
+  return active >= config_.server_limit ? Failure::server_limit : Failure::none;
+}
+
+// A pod beyond the quota is never stored, so no scheduler or autoscaler hears of it.
+sim::Task<Failure> Spawner::admit(Server& server, Stopwatch& stopwatch) {
   constexpr sim::Duration retry = sim::seconds(5);  // assumed
-  while (true) {
+  const QuotaPolicy& policy = config_.quota;
+  for (bool first = true;; first = false) {
     const Seats room = server.space->seats(*server.quota, *server.spec);
-    if (room.count > 0) co_return true;
-    const QuotaPolicy& policy = config_.quota;
     const auto excess = room.limit == Resource::pods ? policy.over_pods : policy.over_amounts;
-    if (excess == QuotaPolicy::Excess::refuse) break;
+    const bool waits = excess == QuotaPolicy::Excess::wait;
+    if (room.count > 0 || (!waits && refusal() != Failure::none)) break;
+    stopwatch.visit.over_quota += first ? 1 : 0;
+    stopwatch.enter(Wait::quota);
+    if (!waits) {
+      co_await services_.send(config_.start, server.caller());
+      count_failure();  // KubeSpawner raises the 403 like any other error
+      co_return Failure::over_quota;
+    }
     co_await sim::sleep(retry);
   }
-  co_await services_.send(config_.start, server.index);
-  co_return false;
+  stopwatch.enter(Wait::request);
+  co_return refusal();
 }
 
-Failure Spawner::interruption(const Server& server) const {
-  if (server.state == Server::State::stopped) return Failure::evicted;
-  return is_down() ? Failure::spawner_down : Failure::none;
+sim::Task<Failure> Spawner::watch(Server& server, Stopwatch& stopwatch) {
+  {
+    server.stopwatch = &stopwatch;
+    const sim::AtExit detach([&server] { server.stopwatch = nullptr; });
+    sim::Process page;
+    if (!config_.progress.empty()) page.start(services_.repeat(config_.progress, server.caller()));
+    while (server.outcome == Failure::still_waiting) co_await server.changed.wait();
+  }
+  const Failure outcome = server.outcome;
+  if (server.state == State::orphaned) {
+    // The proxy keeps a dead hub's streams open. The last keep-alive came up to 8 s before.
+    stopwatch.enter(Wait::retry);
+    const sim::Duration heard = sim::seconds(8) * restarts_.uniform();
+    co_await sim::sleep(std::max(config_.silence - heard, sim::Duration{}));
+  }
+  co_return outcome;
+}
+
+sim::Task<> Spawner::run_start(Server& server) {
+  server.outcome = co_await bring_up(server);
+  if (server.outcome == Failure::none) {
+    failures_in_a_row_ = 0;
+    mark_running(server);
+    services_.post(config_.on_ready, server.caller());
+  } else {
+    remove(server);
+    count_failure();
+  }
+  server.changed.notify_all();
+}
+
+sim::Task<Failure> Spawner::bring_up(Server& server) {
+  const bool crowded = servers_.count(State::starting, hub_) >= config_.failure_concurrency;
+  sim::Stream jitter = (server.seed / "jitter" / server.starts).stream();
+  bool accepted = true;
+  if (server.first_time) accepted = co_await services_.send(config_.first_start, server.caller());
+  if (accepted) accepted = co_await services_.send(config_.start, server.caller());
+  if (!accepted) co_return Failure::request_failed;
+
+  charge_to(server, Wait::controller);
+  servers_.launch(server);
+  if (!config_.side_effects.empty()) sim::spawn(side_effects_.insist(config_.side_effects));
+  // JupyterHub moves the deadline by up to 10% either way, under a hard limit.
+  const double shortened = config_.back_off ? std::min(jitter.uniform(0.9, 1.1), 1.0) : 1;
+  Failure failure = co_await sim::with_timeout(config_.start_timeout * shortened, wait_until_seen(server, jitter),
+                                               Failure::start_timeout);
+  // At its own deadline it looks once more.
+  if (failure == Failure::start_timeout && shortened < 1 && server.pod_is_ready()) failure = Failure::none;
+  if (failure != Failure::none) co_return failure;
+  if (crowded && config_.failure_rate > 0 &&
+      (server.seed / "fails" / server.starts).stream().chance(config_.failure_rate)) {
+    ++failed_starts_;
+    co_return Failure::start_failed;
+  }
+  charge_to(server, Wait::start);
+  failure =
+      co_await sim::with_timeout(config_.http_timeout, wait_until_answering(server, jitter), Failure::http_timeout);
+  if (failure != Failure::none || config_.finish.empty()) co_return failure;
+
+  charge_to(server, Wait::request);
+  const bool finished = co_await services_.send(config_.finish, server.caller());
+  if (!server.pod_is_ready()) co_return Failure::evicted;
+  co_return finished ? Failure::none : Failure::request_failed;
 }
 
 sim::Task<bool> Spawner::ask_status(Server& server) {
   ++status_polls_;
-  const bool answered = co_await services_.send(config_.status, server.index);
-  co_return answered&& server.pod_is_ready();
+  const bool answered = co_await services_.send(config_.status, server.caller());
+  co_return answered&& servers_.shows_ready(server);
 }
 
 // The poll timer starts at the user's own click, so waits cluster one interval apart.
@@ -172,9 +155,9 @@ sim::Task<Failure> Spawner::wait_until_seen(Server& server, sim::Stream& jitter)
       } else {
         co_await server.changed.wait();
       }
-      seen = server.pod_is_ready();
+      seen = servers_.shows_ready(server);
     }
-    if (interruption(server) != Failure::none) co_return interruption(server);
+    if (server.state == State::stopped) co_return Failure::evicted;
   }
   co_return Failure::none;
 }
@@ -186,20 +169,92 @@ sim::Task<Failure> Spawner::wait_until_answering(Server& server, sim::Stream& ji
   BackOff back_off;
   while (config_.back_off && sim::now() < answering) co_await back_off.pause(jitter);
   co_await sim::sleep_until(answering);
-  if (!server.pod_is_ready()) co_return Failure::evicted;
-  co_return interruption(server);
+  co_return server.pod_is_ready() ? Failure::none : Failure::evicted;
 }
 
-void Spawner::count_failure() {
-  if (++failures_in_a_row_ < config_.failure_limit || sim::now() < down_until_) return;
-  failures_in_a_row_ = 0;
-  down_until_ = sim::now() + config_.restart_time.sample(restarts_);
-  cluster_.observer.on(SpawnerRestarted{});
+void Spawner::mark_running(Server& server) {
+  server.idled = Server::Idled::no;
+  server.workspace = {};
+  server.running_since = sim::now();
+  server.last_active = server.stopwatch != nullptr ? sim::Time::infinite() : sim::now();
+  server.pod_start = server.pod->ready - server.pod->created;
+  servers_.set_state(server, State::running);
+}
+
+void Spawner::remove(Server& server) {
+  if (server.launched) services_.post(config_.stop, server.caller());
+  servers_.stop(server);
 }
 
 void Spawner::stop(Server& server) {
-  if (server.launched) services_.post(config_.stop, server.index);
-  servers_.stop(server);
+  server.start.cancel();
+  if (server.outcome == Failure::still_waiting) server.outcome = Failure::evicted;
+  remove(server);
+  server.changed.notify_all();
+}
+
+void Spawner::count_failure() {
+  if (++failures_in_a_row_ >= config_.failure_limit && outages_ == 0 && !restarting_.running())
+    restarting_.start(restart());
+}
+
+sim::Task<> Spawner::restart() {
+  cluster_.observer.on(SpawnerRestarted{});
+  co_await sim::sleep(sim::seconds(2));  // JupyterHub, handlers/base.py
+  count_refusal(1);
+  count_outage(1);
+  co_await sim::sleep(config_.restart_time.sample(restarts_));
+  count_refusal(-1);
+  count_outage(-1);
+}
+
+void Spawner::count_refusal(int change) {
+  refusals_ += change;
+  for (const size_t host : hosts_) services_.count_refusal(host, change);
+}
+
+void Spawner::count_outage(int change) {
+  outages_ += change;
+  if (outages_ == 0) {
+    failures_in_a_row_ = 0;
+    if (config_.recovery_timeout) sim::spawn(recover());
+  }
+  for (size_t i = 0; change > 0 && i < servers_.size(); ++i) {
+    Server& server = servers_[i];
+    if (server.hub != hub_ || !server.start.running()) continue;
+    server.start.cancel();
+    server.outcome = Failure::spawner_down;
+    if (!config_.recovery_timeout || !server.launched) {
+      stop(server);
+    } else {
+      servers_.set_state(server, State::orphaned);
+    }
+  }
+}
+
+// JupyterHub's init_spawners. It has no address for a pod that is not running yet, and dials a stale one.
+sim::Task<> Spawner::recover() {
+  bool checking = false;
+  for (size_t i = 0; outages_ == 0 && i < servers_.size(); ++i) {
+    Server& server = servers_[i];
+    if (server.hub != hub_ || server.state != State::orphaned) continue;
+    if (server.pod_is_ready()) {
+      mark_running(server);
+    } else {
+      server.start.start(check_orphan(server));
+      checking = true;
+    }
+  }
+  if (!checking) co_return;
+  count_refusal(1);
+  co_await sim::sleep(std::min(*config_.recovery_timeout, config_.http_timeout));
+  count_refusal(-1);
+}
+
+sim::Task<> Spawner::check_orphan(Server& server) {
+  const sim::Duration limit = config_.http_timeout.is_finite() ? config_.http_timeout : *config_.recovery_timeout;
+  co_await sim::sleep(limit * restarts_.uniform(0.9, 1.1));
+  remove(server);
 }
 
 }  // namespace models

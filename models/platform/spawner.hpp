@@ -10,6 +10,9 @@ struct SpawnerConfig {
   Requests start;
   Requests first_start;
   Requests status;
+  Requests progress;
+  Requests finish;
+  Requests open;
   Requests on_ready;
   Requests stop;
   std::vector<Call> side_effects;
@@ -24,44 +27,71 @@ struct SpawnerConfig {
   sim::Duration http_timeout;
   int failure_limit = 0;
   sim::RandomDuration restart_time;
+  std::optional<sim::Duration> recovery_timeout;
+  sim::Duration silence;
   double failure_rate = 0;
   int failure_concurrency = 0;
   QuotaPolicy quota;
 };
 void declare(Section& platform, SpawnerConfig& config, const ServicesConfig& services);
 
-// What happens between pressing start and seeing the server ready.
+// A further hub on the same cluster.
+struct HubConfig {
+  std::string name;
+  SpawnerConfig spawner;
+};
+void declare(Section& section, HubConfig& hub, const SpawnerConfig& usual);
+
+// What happens between pressing start and seeing the server ready, on one hub.
 class Spawner {
  public:
-  Spawner(const SpawnerConfig& config, Servers& servers, Services& services, Cluster& cluster, sim::Seed seed)
-      : config_(config), servers_(servers), services_(services), cluster_(cluster), restarts_(seed.stream()) {}
+  // `hosts` are the services that it is part of.
+  Spawner(const SpawnerConfig& config, size_t hub, std::vector<size_t> hosts, Servers& servers, Services& services,
+          Cluster& cluster, sim::Seed seed);
 
+  // The user's part: pressing start, and watching until it ends.
   sim::Task<Failure> start(Server& server, Stopwatch& stopwatch);
   void stop(Server& server);
 
-  // While there is an outage it refuses starts, and those in progress fail.
-  void count_outage(int change) { outages_ += change; }
+  // While there is an outage it refuses starts. Those in progress fail.
+  void count_outage(int change);
+  bool is_part_of(size_t service) const { return std::ranges::count(hosts_, service) > 0; }
 
+  const SpawnerConfig& config() const { return config_; }
   double failed_starts() const { return failed_starts_; }
   double status_polls() const { return status_polls_; }
 
  private:
+  sim::Task<Failure> admit(Server& server, Stopwatch& stopwatch);
+  Failure refusal() const;
+  sim::Task<Failure> watch(Server& server, Stopwatch& stopwatch);
+
+  sim::Task<> run_start(Server& server);
+  sim::Task<Failure> bring_up(Server& server);
   sim::Task<Failure> wait_until_seen(Server& server, sim::Stream& jitter);
   sim::Task<Failure> wait_until_answering(Server& server, sim::Stream& jitter);
   sim::Task<bool> ask_status(Server& server);
-  sim::Task<bool> wait_for_quota(const Server& server);
-  bool is_down() const { return outages_ > 0 || sim::now() < down_until_; }
-  Failure interruption(const Server& server) const;
+  void mark_running(Server& server);
+  void remove(Server& server);
+
   void count_failure();
+  sim::Task<> restart();
+  sim::Task<> recover();
+  sim::Task<> check_orphan(Server& server);
+  void count_refusal(int change);
 
   const SpawnerConfig& config_;
+  size_t hub_;
+  std::vector<size_t> hosts_;
   Servers& servers_;
   Services& services_;
   Cluster& cluster_;
+  ApiClient side_effects_;
   sim::Stream restarts_;
+  sim::Process restarting_;
   int failures_in_a_row_ = 0;
-  sim::Time down_until_;
   int outages_ = 0;
+  int refusals_ = 0;
   double status_polls_ = 0;
   double failed_starts_ = 0;
 };

@@ -24,7 +24,7 @@ void Service::on_ready(ReplicaSet::Replica& replica) {
   const auto expose = [&](const char* what, std::function<double()> read) {
     controllers_.metrics.expose_value(replicas_.config().key, what, replica.index, std::move(read));
   };
-  expose("cpu", [&backend] { return backend.cpu.used().value; });
+  expose("cpu", [&backend] { return backend.cpu_used().value; });
   expose("requests", [&backend] { return backend.requests; });
   expose("errors", [&backend] { return backend.errors; });
   expose("connections", [&backend] { return backend.connections; });
@@ -37,6 +37,7 @@ void Service::on_deleted(ReplicaSet::Replica& replica) {
   Backend& backend = backends_.at(replica.index);
   backend.deleted = sim::now();
   backend.cpu.set_background({});
+  backend.loop.set_background({});
   std::erase(ready_, &backend);
   update_endpoints();
 }
@@ -50,6 +51,16 @@ void Service::update_endpoints() {
 sim::Task<> Service::restart(size_t replicas, sim::Duration length) {
   std::vector<Backend*> chosen = ready_;
   chosen.resize(std::min(replicas, chosen.size()));
+  co_await withdraw(std::move(chosen), length);
+}
+
+sim::Task<> Service::kill(Backend& backend, sim::Duration length) {
+  backend.in_progress.cancel_all();
+  std::vector<Backend*> chosen(1, &backend);
+  co_await withdraw(std::move(chosen), length);
+}
+
+sim::Task<> Service::withdraw(std::vector<Backend*> chosen, sim::Duration length) {
   for (Backend* backend : chosen) ++backend->restarts;
   update_endpoints();
   co_await sim::sleep(length);
@@ -64,7 +75,7 @@ sim::Task<> Service::share_nodes() {
   while (true) {
     co_await sim::sleep(step);
     for (Backend* backend : ready_) {
-      const sim::Duration used = backend->cpu.used();
+      const sim::Duration used = backend->cpu_used();
       const sim::Cores cores{(used - std::exchange(backend->used, used)) / step / backend->slowdown};
       kubelet.use(backend->pod, cores, {});
       backend->slowdown = kubelet.slowdown(backend->pod, cores);

@@ -69,6 +69,9 @@ void declare_tenancy(Section& section, GroupConfig& group, const PlatformConfig&
                      const Names& earlier_groups) {
   group.kind =
       section.reference("kind", names_of(platform.kinds), {"One of platform.kinds; the first if absent."}).value_or(0);
+  if (const auto hub =
+          section.reference("hub", names_of(platform.hubs), {"One of platform.hubs; the platform's own if absent."}))
+    group.hub = *hub + 1;
   section.field(
       "sessions", group.sessions,
       {"Servers that each user starts on a visit, side by side.", "1", assumed, {.most = 10000, .positive = true}});
@@ -128,6 +131,8 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
                  "20m",
                  assumed,
                  {.most = 86400, .positive = true, .bears_on = "users.failed"}});
+  section.field("patience_each_step", group.persistence.patience_each_step,
+                {"Count patience afresh at each step of the journey, as a load test may.", "false"});
   section.field("retries", group.persistence.retries,
                 {"Times that a user tries again after an error.", "unlimited", assumed, {.unlimited = true}});
   section.field("retry_delay", group.persistence.retry_delay,
@@ -140,8 +145,12 @@ void declare(Section& section, GroupConfig& group, const PlatformConfig& platfor
                  "0",
                  assumed,
                  {.unit = Unit::share, .bears_on = "users.peak_concurrent"}});
-  section.field("abandon", group.abandon,
-                {"The share of sessions left running at their end.", "0", assumed, {.unit = Unit::share}});
+  section.field(
+      "abandon", group.abandon,
+      {"The share of sessions left running at their end, and of starts that users leave going when they give up.",
+       "0",
+       assumed,
+       {.unit = Unit::share}});
   section.section("usage", "What a session really uses.",
                   [&](Section& usage) { declare_usage(usage, group.usage, platform.pod); });
 }

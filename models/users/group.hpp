@@ -39,6 +39,7 @@ struct GroupConfig {
   sim::Time start;
   std::vector<ProfileConfig> profiles;  // at least one
   size_t kind = 0;
+  size_t hub = 0;  // 0 is the platform's own, and the rest follow PlatformConfig::hubs
   int sessions = 1;
   sim::RandomDuration session_gap;
   Quota quota;

@@ -94,7 +94,7 @@ sim::Task<bool> Session::restart() {
   Platform& platform = context_.platform;
   const KindConfig& kind = platform.config.kinds[group_.kind];
   if (absence_->manual) {
-    platform.spawner.stop(server_);
+    platform.stop(server_);
     co_await platform.maintenance_over();
     co_await sim::sleep(*kind.manual_restart);
   }

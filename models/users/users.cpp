@@ -84,8 +84,9 @@ void Users::enrol(Group& group, uint32_t seat) {
   server.home_read = config.usage.home_read;
   server.user = person_of(group, seat / config.sessions);
   server.quota = &config.quota;
+  server.hub = config.hub;
   if (counts_namespaces_)
-    server.space = &namespaces_[platform.spawner.quota.scope == QuotaPolicy::Scope::user ? server.user : 0];
+    server.space = &namespaces_[platform.spawner.quota.scope == QuotaPolicy::Scope::user ? server.user : config.hub];
   const std::vector<bool>& pools = server.spec->allowed_pools;
   const auto pool = std::ranges::find(pools, true);
   if (server.first_time || pool == pools.end()) return;
@@ -111,10 +112,13 @@ sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
   } else {
     context_.uptime.forfeit(length);
   }
-  if (in && config.abandon > 0 && (server.seed / "abandon").stream().chance(config.abandon)) {
+  const bool abandons = config.abandon > 0 && (server.seed / "abandon").stream().chance(config.abandon);
+  if (in && abandons) {
     session.abandon();
+  } else if (abandons && !platform.config.spawner.poll_interval) {  // a start that a page polls for ends with the page
+    server.last_active = sim::now();
   } else {
-    platform.spawner.stop(server);
+    platform.stop(server);
     server.workspace = {};
     if (seat.to_come == 0 && !platform.config.culler.suspends) platform.servers.retire(server);
   }
@@ -128,7 +132,10 @@ sim::Task<bool> Users::get_in(const Group& group, Seat& seat, Journey& journey) 
   seat.stopwatch = &stopwatch;
   ++waiting_;
   const sim::Duration patience = group.config.patience.sample(seat.server->seed / "patience");
-  const bool in = co_await sim::with_timeout(patience, journey.walk(stopwatch, group.config.persistence));
+  const bool each_step = group.config.persistence.patience_each_step;
+  const sim::Duration in_all = each_step ? sim::Duration::infinite() : patience;
+  const sim::Duration for_a_step = each_step ? patience : sim::Duration::infinite();
+  const bool in = co_await sim::with_timeout(in_all, journey.walk(stopwatch, group.config.persistence, for_a_step));
   report(seat);
   co_return in;
 }

@@ -97,19 +97,22 @@ void World::take_sample() {
     sample.control_plane_cpu[i] = cluster_.control_plane.cpu_used(i);
   sample.service_cpu.resize(scenario_.platform.services.services.size());
   sample.service_replicas.resize(sample.service_cpu.size());
+  sample.service_memory.resize(sample.service_cpu.size());
+  sample.control_plane_memory = cluster_.control_plane.memory_used();
   for (size_t i = 0; i < sample.service_cpu.size(); ++i) {
     sample.service_cpu[i] = platform_.services.cpu_used(i);
+    sample.service_memory[i] = platform_.services.memory_used(i);
     sample.service_replicas[i] = static_cast<int>(platform_.services[i].endpoints().size());
   }
   sample.controllers.clear();
   for (const Controller& controller : platform_.servers.controllers()) sample.controllers.push_back(controller.load());
   sample.controllers.push_back({cluster_.stateful_sets.backlog(), cluster_.stateful_sets.throttled()});
   sample.scheduler_throttled = cluster_.scheduler.throttled();
-  sample.status_polls = platform_.spawner.status_polls();
+  sample.status_polls = platform_.status_polls();
   sample.pulls_refused = cluster_.registry.refused;
   sample.running_users = platform_.servers.running();
   users_.describe(sample);
-  sample.failed_starts = platform_.spawner.failed_starts();
+  sample.failed_starts = platform_.failed_starts();
   sample.most_pods_in_namespace = platform_.servers.most_pods_in_namespace();
   sample.pending_spawns = platform_.servers.starting();
   sample.pods = cluster_.control_plane.pods();

@@ -49,7 +49,7 @@ void add_red_hat(Table& table) {
   const char* name = "Red Hat, 300 users";
   table.add(name, whole,
             {"time_to_ready.p50", "time_to_ready.p90", "pod_start.p50", "control_plane.busy_cores.peak",
-             "control_plane.idle_cores.min"});
+             "control_plane.idle_cores.min", "control_plane.memory.peak", "services.dashboard.memory.peak"});
   const Replay replay(all, study);
   const auto late = std::ranges::count_if(replay.visits, [](const auto& visit) { return visit.spawn_wait.value > 55; });
   table.add(name, "", "users in the later peak", Unit::share, static_cast<double>(late) / 300,
@@ -72,13 +72,17 @@ void add_red_hat(Table& table) {
             {"time_to_ready.p50", "time_to_ready.p90"});
 }
 
+Study fit_on(const char* example, const std::string& folder, const std::vector<std::string>& names) {
+  const Study study = test::study(example);
+  std::vector<Recording> recordings;
+  recordings.reserve(names.size());
+  for (const std::string& name : names) recordings.push_back(shared(folder + name));
+  return calibrate(study, recordings, options).applied_to(study);
+}
+
 void add_lab(Table& table) {
-  const Study study = test::study("control-plane-lab");
-  const auto fitted_on = [&](const std::vector<std::string>& names) {
-    std::vector<Recording> recordings;
-    recordings.reserve(names.size());
-    for (const std::string& name : names) recordings.push_back(shared("lab/" + name));
-    return calibrate(study, recordings, options).applied_to(study);
+  const auto fitted_on = [](const std::vector<std::string>& names) {
+    return fit_on("control-plane-lab", "lab/", names);
   };
   const Study fitted = fitted_on({"u300", "u300-repeat", "cpu-sweep"});
   const Recording large = shared("lab/u1000");
@@ -93,6 +97,40 @@ void add_lab(Table& table) {
     table.add(fmt::format("Lab, 1,000 users, from {} alone", one), validate(fitted_on({one}), large, options),
               {"control_plane.busy_cores.peak"});
   }
+}
+
+// With this table's own tolerances, as a share of what was observed and as an amount.
+void add_saturated(Table& table, const std::string& test, const char* status, const Validation& validation) {
+  const double users =
+      validation.result.metrics.value("users.succeeded") + validation.result.metrics.value("users.failed");
+  for (const auto& [metric, share, amount] : {std::tuple{"time_to_ready.mean", 0.1, 0.0},
+                                              {"time_to_ready.p90", 0.15, 0.0},
+                                              {"users.failed", 0.0, 0.06 * users},
+                                              {"users.throttled", 0.2, 0.0},
+                                              {"platform.restarts", 0.0, 1.0},
+                                              {"control_plane.memory.peak", 0.15, 0.0},
+                                              {"services.hub.cores.peak", 0.15, 0.0},
+                                              {"services.hub.memory.peak", 0.15, 0.0}}) {
+    const Comparison* found = validation.find(metric);
+    if (found == nullptr || (found->observed == 0 && found->predicted->value == 0)) continue;
+    table.add(test, status,
+              {found->metric, found->unit, found->observed, found->predicted, share * found->observed + amount});
+  }
+}
+
+void add_saturation(Table& table) {
+  const Study core = fit_on("control-plane-one-core", "lab/core1-", {"u300", "u300-repeat", "sweep"});
+  add_saturated(table, "One core, 1,200 users", "not fitted", validate(core, shared("lab/core1-u1200"), options));
+  add_saturated(table, "Its repeat", "not fitted", validate(core, shared("lab/core1-u1200-repeat"), options));
+  const Study hub = fit_on("jupyterhub-lab", "hub-lab/hub-", {"100", "200"});
+  const auto add = [&](const char* test, const std::string& run) {
+    add_saturated(table, test, run == "slots" ? "held out" : "not fitted",
+                  validate(hub, shared("hub-lab/hub-" + run), options));
+  };
+  add("JupyterHub, full spawn slots", "slots");
+  add("JupyterHub, 800 users in 80 s", "cpu");
+  add("JupyterHub, 1,500 users", "1500");
+  add("JupyterHub, starts that time out", "timeout");
 }
 
 void add_pulls(Table& table) {
@@ -136,15 +174,17 @@ int main() try {
   Table table;
   add_red_hat(table);
   add_lab(table);
+  add_saturation(table);
   add_pulls(table);
-  for (const char* subject : {"OpenShift AI beyond 300 users, and after 2022", "A saturated control plane",
-                              "Node autoscaling and boot times", "JupyterHub's and Kubeflow's times and CPU",
-                              "Slowdown and out-of-memory kills", "Metric lag, batch pools and pipelines"}) {
+  for (const char* subject :
+       {"OpenShift AI beyond 300 users, and after 2022", "A saturated control plane of several cores or nodes",
+        "Node autoscaling and boot times", "Kubeflow's times and CPU, and JupyterHub's proxy",
+        "Slowdown and out-of-memory kills", "Metric lag, batch pools and pipelines"}) {
     table.table.rows.push_back({subject, "unvalidated"});
   }
   Document document{"Accuracy"};
   document.paragraph(
-      "Predicted against observed, misses included. Written by ./setup accuracy, with seed 1 and 10 replications; it "
+      "Predicted against observed, misses included. Written by ./setup accuracy, with seed 1 and 20 replications; it "
       "needs the recordings in ../shared/data.");
   document.add(table.table);
   document.add(Document::List{
@@ -154,6 +194,9 @@ int main() try {
        "listed object, which the single-run fits lean on, was chosen knowing the sweep.",
        "The StatefulSet controller was modelled after reading the request counts of the 1,000-user run, so that run is "
        "held out of the fit but not of the design.",
+       "Rows marked not fitted are fitted on small runs only, but were looked at while the mechanisms were built. "
+       "docs/models/control-plane.md and docs/models/jupyterhub.md give the errors at first sight, and explain the "
+       "misses.",
        "Where polls decide a percentile, its range is a fraction of a second wide and can miss the observed value by "
        "as little.",
        "The HPA's decisions are compared change by change in docs/models/pod-autoscaling.md.",

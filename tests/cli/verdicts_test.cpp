@@ -164,7 +164,7 @@ TEST_CASE("a hub is one process") {
 }
 
 TEST_CASE("users who find a warm node and users who wait for one are two peaks, each with its cause") {
-  const auto peaks = test::run(hub_class, {}, 20).peaks;
+  const auto peaks = test::run(hub_class, {"cluster.pools.users.boot_time=3m"}, 20).peaks;
   REQUIRE(peaks.size() == 2);
   CHECK(peaks[0].share == test::within(0.2, 0.19));
   CHECK(peaks[0].cause != peaks[1].cause);

@@ -30,6 +30,21 @@ std::optional<int> count(const io::Node& node, const File& file) {
   return value ? std::optional(static_cast<int>(std::min(*value, 1e9))) : std::nullopt;
 }
 
+// The CPUs in a list such as 0,2-3, as taskset takes it.
+sim::Cores cores_in(const io::Node& list, const File& file) {
+  sim::Cores cores;
+  for (const std::string& part : io::split(list.text, ',')) {
+    const auto ends = io::split(part, '-');
+    const auto first = io::to_number(ends.front());
+    const auto last = io::to_number(ends.back());
+    if (!first || !last || *last < *first)
+      throw io::InputError(
+          fmt::format("{}:{}: {} must be a list of CPUs, such as 0,2-3", file.shown(), list.line, list.key));
+    cores.value += *last - *first + 1;
+  }
+  return cores;
+}
+
 Outcome read_lab(const File& file, Findings& findings) {
   const io::Node run = load(file, findings);
   const auto end = number(run["window_unix_s"]["end"], file);
@@ -47,15 +62,29 @@ Outcome read_lab(const File& file, Findings& findings) {
   set("run.hold", run["hold_s"], "s");
   set("pod_autoscaling.sync_period", run["hpa_sync_period_s"], "s");
   set("pod_autoscaling.downscale_stabilization", run["hpa_downscale_stabilization_s"], "s");
-  // What an autoscaler decides depends on when pods turn Ready, which the emulated kubelets were told.
+  const io::Node& hub = run["hub"]["JupyterHub"];
+  const io::Node& spawner = run["hub"]["KubeSpawner"];
+  set("platform.spawner.concurrent_limit", hub["concurrent_spawn_limit"]);
+  set("platform.spawner.server_limit", hub["active_server_limit"]);
+  set("platform.spawner.recovery_timeout", hub["init_spawners_timeout"], "s");
+  set("platform.spawner.start_timeout", spawner["start_timeout"], "s");
+  set("platform.spawner.http_timeout", spawner["http_timeout"], "s");
+  set("platform.spawner.failure_limit", spawner["consecutive_failure_limit"]);
+  set("platform.spawner.silence", run["browser"]["silence_s"], "s");
+  set("users.patience", run["browser"]["patience_s"], "s");
+  set("users.retry_delay", run["browser"]["error_wait_s"], "s");
+  if (spawner["events_enabled"].text == "false")
+    findings.recording.settings["platform.requests.progress.weight_per_event"] = "0";
+  // The emulated kubelets were told when pods turn Ready, and tests of autoscalers and hubs vary it.
   const auto median = number(run["startup_delay"]["median_s"], file);
   const auto sigma = number(run["startup_delay"]["sigma"], file);
-  if (!run["hpas"].is_null() && median && sigma) {
+  if ((!run["hpas"].is_null() || !hub.is_null()) && median && sigma) {
     findings.recording.settings["cluster.kubelet.sandbox_time"] =
         fmt::format("{{lognormal: {{median: {}s, sigma: {}}}}}", *median, *sigma);
   }
   findings.planned_users = count(run["users"], file);
   if (const auto cores = number(run["machine"]["cores"], file)) findings.machine_cores = sim::Cores{*cores};
+  if (const io::Node& own = run["control_plane_cpus"]; !own.is_null()) findings.machine_cores = cores_in(own, file);
   return took("rate limits, poll interval and the end of the test");
 }
 

@@ -55,6 +55,8 @@ class LogReader {
     const std::string log = file_.text();
     // The hub reports each start timeout itself, so KubeSpawner's line counts only where those were filtered out.
     const bool hub_reports_timeouts = log.find(start_timeout) != std::string::npos;
+    std::optional<int>& restarts = findings_.recording.hub_restarts;
+    restarts = restarts.value_or(0);
     std::string_view date;
     const std::vector<std::string> lines = io::split(log, '\n');
     for (const std::string& text : lines) {
@@ -68,6 +70,7 @@ class LogReader {
         findings_.recording.throttled_spawns += is_new(*line) ? 1 : 0;
         taken_.insert("refused spawns");
       }
+      if (line->message.starts_with("Aborting due to ")) read_abort(*line);
       if (wanted) read_ending(*line);
     }
     if (!taken_.empty()) return {true, taken_};
@@ -79,6 +82,15 @@ class LogReader {
   bool is_new(const Line& line) {
     const std::string key = fmt::format("log {} {}", line.date, line.message);
     return findings_.first_sight(fmt::format("{} {}", key, ++repeats_[key]));
+  }
+
+  // The hub repeats the line for each start that fails in the seconds before it exits.
+  void read_abort(const Line& line) {
+    const auto time = parse_date(line.date);
+    if (!time) return;
+    if (*time - last_abort_ > sim::seconds(5) && is_new(line)) ++*findings_.recording.hub_restarts;
+    last_abort_ = *time;
+    taken_.insert("restarts");
   }
 
   // pod NAMESPACE/POD did not start in 300 seconds! Each traceback of the failure repeats it.
@@ -128,6 +140,7 @@ class LogReader {
   const File& file_;
   Findings& findings_;
   int number_ = 0;
+  sim::Time last_abort_;
   std::map<std::string, int> repeats_;
   std::map<std::string, sim::Time> last_timeout_;
   std::set<std::string> taken_;

@@ -83,12 +83,52 @@ Outcome read_step_table(const File& file, Findings& findings) {
   return table.rows().empty() ? passed_over("no rows") : took("each user's steps");
 }
 
+// A row for each try. It adds refusals to the users of another table; alone, a step lasts from its first try to its
+// last.
+Outcome read_attempts(const File& file, Findings& findings) {
+  const auto table = io::CsvTable::read(file.text(), file.shown(), {"user", "step", "start", "end", "outcome"});
+  if (table.rows().empty()) return passed_over("no rows");
+  const bool has_steps = findings.claim_users("attempts");
+  std::map<std::string, Findings::User*> known;
+  for (auto& [key, user] : findings.users) known[user.name] = &user;
+  for (const Row& row : table.rows()) {
+    const auto cell = [&](const char* name) -> const std::string& {
+      const size_t column = *table.column(name);
+      if (row.cells[column].empty()) table.fail(row, column, "is empty; is the file cut short?");
+      return row.cells[column];
+    };
+    Findings::User*& user = known[cell("user")];
+    const RecordedStep tried{
+        cell("step"), time_in(table, row, *table.column("start")), {}, io::lower(cell("outcome")) == "ok"};
+    const sim::Time end = time_in(table, row, *table.column("end"));
+    if (end < *tried.start) table.fail(row, *table.column("end"), "the try ends before it starts");
+    if (user == nullptr && !has_steps) continue;
+    if (user == nullptr) user = &(findings.users[file.relative() + '\n' + cell("user")] = {.name = cell("user")});
+    user->recorded.throttled += io::lower(cell("outcome")) == "throttled" ? 1 : 0;
+    if (!has_steps) continue;
+    std::vector<RecordedStep>& steps = user->recorded.steps;
+    const auto found = std::ranges::find(steps, tried.name, &RecordedStep::name);
+    RecordedStep& step = found == steps.end() ? steps.emplace_back(tried) : *found;
+    const sim::Time last = std::max(end, *step.start + step.duration);
+    step.start = std::min(step.start, tried.start);
+    step.duration = last - *step.start;
+    step.passed |= tried.passed;
+  }
+  findings.recording.counts_throttled = true;
+  return took(has_steps ? "each user's steps and refusals" : "each user's refusals");
+}
+
+bool is_attempts(const File& file) { return has_columns(file, {"user", "step", "try", "outcome"}); }
+
 bool is_step_table(const File& file) {
-  return has_columns(file, {"user", "step"}) || (file.name() == "users.csv" && !file.head_has("\n"));
+  return (has_columns(file, {"user", "step"}) && !is_attempts(file)) ||
+         (file.name() == "users.csv" && !file.head_has("\n"));
 }
 
 }  // namespace
 
-std::vector<Reader> steps_csv_readers() { return {{"table of steps", is_step_table, read_step_table}}; }
+std::vector<Reader> steps_csv_readers() {
+  return {{"table of steps", is_step_table, read_step_table}, {"table of attempts", is_attempts, read_attempts}};
+}
 
 }  // namespace analysis::recording

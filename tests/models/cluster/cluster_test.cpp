@@ -84,9 +84,10 @@ TEST_CASE("an API server refuses what its seats and queue cannot hold, and times
       "cluster.control_plane.count=1"};
   test::Settings few_seats = flood;
   few_seats.emplace_back("cluster.control_plane.max_in_flight=245");
-  CHECK(test::run(bare, few_seats).metrics.value("api.rejected") == 500 - 100 - 300);
+  // An idle server deals its 245 seats by what each level may not lend: 10 of 105 for service accounts.
+  CHECK(test::run(bare, few_seats).metrics.value("api.rejected") == 500 - 23 - 300);
   test::Settings slow = flood;
-  slow.insert(slow.end(), {"cluster.control_plane.max_in_flight=4000", "cluster.control_plane.costs.read=2s"});
+  slow.insert(slow.end(), {"cluster.control_plane.max_in_flight=6000", "cluster.control_plane.costs.read=2s"});
   CHECK(test::run(bare, slow).metrics.value("api.timed_out") == 500);
 }
 

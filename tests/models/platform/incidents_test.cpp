@@ -78,7 +78,8 @@ TEST_CASE("five failed starts in a row restart the hub, and a culler stops what 
 }
 
 TEST_CASE("Kubeflow's idle pods take room for every registered user") {
-  const analysis::Result result = test::run(test::bare, {"platform.preset=kubeflow", "users.all.count=25"});
+  const analysis::Result result =
+      test::run(test::bare, {"platform.preset=kubeflow", "platform.per_user.pods=2", "users.all.count=25"});
   CHECK(result.metrics.value("users.succeeded") == std::floor((16 - 25 * 0.5) / 1.1));
   CHECK(contains(result.bottleneck.sentence, "50 pods that registered users always have"));
 }
