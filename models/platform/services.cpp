@@ -79,7 +79,7 @@ sim::Task<> Services::repeat(const Requests& requests, Caller caller) {
     co_await send(requests, caller);
     const double quick = 0.01 * caller.times / std::max((sim::now() - sent).value, 1e-9);
     const double long_wait = (sim::now() - first).value / 5;
-    caller.times = only_cpu ? static_cast<int>(std::clamp(std::min(quick, long_wait), 1.0, 10.0)) : 1;
+    caller.times = only_cpu ? static_cast<int>(std::clamp(std::min(quick, long_wait), 1.0, 30.0)) : 1;
     co_await sim::sleep(sim::seconds(caller.times));
   }
 }

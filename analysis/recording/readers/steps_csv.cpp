@@ -19,13 +19,18 @@ std::optional<size_t> first_column(const io::CsvTable& table, std::initializer_l
   return std::nullopt;
 }
 
-// Whether the step passed; nothing if it was not run.
-std::optional<bool> verdict(const io::CsvTable& table, const Row& row, size_t column) {
+const std::map<std::string, std::optional<bool>>& status_words() {
   static const std::map<std::string, std::optional<bool>> words{
       {"ok", true},       {"pass", true},     {"passed", true},       {"success", true},
       {"true", true},     {"ready", true},    {"not_ready", true},    {"no_pod", true},  // what a poll saw
       {"error", false},   {"timeout", false}, {"fail", false},        {"failed", false},
       {"failure", false}, {"false", false},   {"skip", std::nullopt}, {"skipped", std::nullopt}};
+  return words;
+}
+
+// Whether the step passed; nothing if it was not run.
+std::optional<bool> verdict(const io::CsvTable& table, const Row& row, size_t column) {
+  const auto& words = status_words();
   const auto found = words.find(io::lower(row.cells[column]));
   if (found == words.end()) table.fail(row, column, "must be ok, error, timeout or skipped; is the file cut short?");
   return found->second;
@@ -89,6 +94,7 @@ Outcome read_attempts(const File& file, Findings& findings) {
   const auto table = io::CsvTable::read(file.text(), file.shown(), {"user", "step", "start", "end", "outcome"});
   if (table.rows().empty()) return passed_over("no rows");
   const bool has_steps = findings.claim_users("attempts");
+  bool any_passed = false;
   std::map<std::string, Findings::User*> known;
   for (auto& [key, user] : findings.users) known[user.name] = &user;
   for (const Row& row : table.rows()) {
@@ -98,13 +104,16 @@ Outcome read_attempts(const File& file, Findings& findings) {
       return row.cells[column];
     };
     Findings::User*& user = known[cell("user")];
-    const RecordedStep tried{
-        cell("step"), time_in(table, row, *table.column("start")), {}, io::lower(cell("outcome")) == "ok"};
+    const std::string outcome = io::lower(cell("outcome"));
+    const bool passed =
+        status_words().contains(outcome) && status_words().at(outcome) == true;  // failures have many names
+    any_passed |= passed;
+    const RecordedStep tried{cell("step"), time_in(table, row, *table.column("start")), {}, passed};
     const sim::Time end = time_in(table, row, *table.column("end"));
     if (end < *tried.start) table.fail(row, *table.column("end"), "the try ends before it starts");
     if (user == nullptr && !has_steps) continue;
     if (user == nullptr) user = &(findings.users[file.relative() + '\n' + cell("user")] = {.name = cell("user")});
-    user->recorded.throttled += io::lower(cell("outcome")) == "throttled" ? 1 : 0;
+    user->recorded.throttled += outcome == "throttled" ? 1 : 0;
     if (!has_steps) continue;
     std::vector<RecordedStep>& steps = user->recorded.steps;
     const auto found = std::ranges::find(steps, tried.name, &RecordedStep::name);
@@ -114,6 +123,7 @@ Outcome read_attempts(const File& file, Findings& findings) {
     step.duration = last - *step.start;
     step.passed |= tried.passed;
   }
+  if (!any_passed) findings.warn("no try in the table of attempts succeeded; the outcome of one that did is `ok`");
   findings.recording.counts_throttled = true;
   return took(has_steps ? "each user's steps and refusals" : "each user's refusals");
 }
