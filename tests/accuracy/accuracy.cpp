@@ -122,6 +122,19 @@ void add_saturation(Table& table) {
   const Study core = fit_on("control-plane-one-core", "lab/core1-", {"u300", "u300-repeat", "sweep"});
   add_saturated(table, "One core, 1,200 users", "not fitted", validate(core, shared("lab/core1-u1200"), options));
   add_saturated(table, "Its repeat", "not fitted", validate(core, shared("lab/core1-u1200-repeat"), options));
+  const auto second = [](const std::string& run) {
+    return read_recording(test::source_path("tests/accuracy/recordings/core1-" + run));
+  };
+  const Study example = test::study("control-plane-one-core");
+  const Study local = calibrate(example, {second("u300"), shared("lab/core1-sweep")}, options).applied_to(example);
+  const auto add_both = [&](const std::string& name, const std::string& run, const test::Settings& settings) {
+    add_saturated(table, name, "held out", validate(core.with(settings), second(run), options));
+    add_saturated(table, "The same, with that machine's run of 300 in the fit", "held out",
+                  validate(local.with(settings), second(run), options));
+  };
+  add_both("A faster machine, 800 users in 20 s", "u800", {});
+  add_both("A faster machine, 900 users who list twice as often", "u900-lists",
+           {"platform.polls.background.every=10s"});
   const Study hub = fit_on("jupyterhub-lab", "hub-lab/hub-", {"100", "200"});
   const auto add = [&](const char* test, const std::string& run) {
     add_saturated(table, test, run == "slots" ? "held out" : "not fitted",
