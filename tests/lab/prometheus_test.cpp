@@ -56,6 +56,8 @@ TEST_CASE("prometheus: every query finds its metric, and no user's pod is saved"
       counter(R"(apiserver_cache_list_fetched_objects_total{job="apiserver"})", 70, 600) +
       counter(R"(container_cpu_usage_seconds_total{container="hub",pod="hub-76cdb9db6-22rhk"})", 0.5, 600) +
       counter(R"(container_cpu_usage_seconds_total{container="nb",pod="jupyter-alice-76cdb9db6-22rhk"})", 1, 600) +
+      counter(R"(container_memory_rss{container="etcd",node="m",pod="etcd-m"})", 10, 600) +
+      counter(R"(process_resident_memory_bytes{instance="h:8081",job="jupyterhub"})", 20, 600) +
       counter(R"(pod:container_cpu_usage:sum{pod="proxy-76cdb9db6-22rhk"})", 0, 600) +
       counter(R"(jupyterhub_server_spawn_duration_seconds_bucket{le="+Inf",status="success"})", 2, 600) + "# EOF\n");
   const test::Scratch scratch;
@@ -69,6 +71,8 @@ TEST_CASE("prometheus: every query finds its metric, and no user's pod is saved"
   CHECK(mean(recording.listed_objects, t0, t0 + 600) == Approx(70));
   CHECK(mean(recording.workload_cores.at("hub"), t0, t0 + 600) == Approx(0.5));
   CHECK(recording.workload_cores.contains("proxy"));
+  CHECK(recording.control_plane_memory.peak() == Approx(6000).epsilon(0.03));
+  CHECK(recording.workload_memory.at("hub").peak() == Approx(12000).epsilon(0.03));
   CHECK(recording.spawn_histogram.at(0).count == 1200);
   CHECK(recording.fingerprint == analysis::read_recording(server.tarball()).fingerprint);
 }
