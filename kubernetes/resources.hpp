@@ -11,12 +11,16 @@
 
 namespace models {
 
-enum class Resource { cpu, memory, gpus, pods, volumes };
-inline constexpr std::array all_resources{Resource::cpu, Resource::memory, Resource::gpus, Resource::pods,
-                                          Resource::volumes};
+// The last three are the extended resources that a scenario's pools name, in that order.
+enum class Resource { cpu, memory, gpus, pods, volumes, extended_1, extended_2, extended_3 };
+inline constexpr std::array all_resources{Resource::cpu,        Resource::memory,    Resource::gpus,
+                                          Resource::pods,       Resource::volumes,   Resource::extended_1,
+                                          Resource::extended_2, Resource::extended_3};
+inline constexpr auto first_extended = static_cast<size_t>(Resource::extended_1);
 
 constexpr std::string_view name_of(Resource resource) {
-  return std::array{"cpu", "memory", "gpus", "pods", "volumes"}[static_cast<size_t>(resource)];
+  return std::array{"cpu", "memory", "gpus", "pods", "volumes", "an extended resource"}[std::min(
+      static_cast<size_t>(resource), first_extended)];
 }
 
 // What the scheduler counts, in its own whole units: millicores, bytes and counts.
@@ -72,16 +76,22 @@ struct ContainerResources {
   std::optional<sim::Cores> cpu_limit;
   std::optional<sim::Bytes> memory_limit;
   std::optional<int> gpus;
+  std::optional<Resources> extended;
 
   // As in Kubernetes, a limit with no request is the request. Takes no pod slot.
   Resources requests() const {
     return Resources::of(cpu_request.value_or(cpu_limit.value_or(sim::Cores{})),
-                         memory_request.value_or(memory_limit.value_or(sim::Bytes{})), gpus.value_or(0));
+                         memory_request.value_or(memory_limit.value_or(sim::Bytes{})), gpus.value_or(0)) +
+           extended.value_or(Resources{});
   }
 
   ContainerResources over(const ContainerResources& base) const {
-    return {either(cpu_request, base.cpu_request), either(memory_request, base.memory_request),
-            either(cpu_limit, base.cpu_limit), either(memory_limit, base.memory_limit), either(gpus, base.gpus)};
+    return {either(cpu_request, base.cpu_request),
+            either(memory_request, base.memory_request),
+            either(cpu_limit, base.cpu_limit),
+            either(memory_limit, base.memory_limit),
+            either(gpus, base.gpus),
+            either(extended, base.extended)};
   }
 };
 

@@ -56,6 +56,14 @@ const LayerList& preset_layers(const std::string& section, const std::string& na
   return list;
 }
 
+// Upstream's defaults are far from what Azure's machines do, and nearly all of them run AKS.
+bool has_azure_machines(const LayerList& layers) {
+  return std::ranges::any_of(layers, [](const auto& layer) {
+    return std::ranges::any_of(layer->root["cluster"]["pools"].children,
+                               [](const io::Node& pool) { return pool["type"].text.starts_with("Standard_"); });
+  });
+}
+
 void forget_places(io::Node& node) {
   node.line = node.key_line = 0;
   for (io::Node& child : node.children) forget_places(child);
@@ -187,7 +195,7 @@ LayerList Layers::chosen_presets() const {
   LayerList all;
   std::vector<std::string> chosen_names;
   for (const auto& [section, fallback] : {std::pair{"cluster", "kubernetes"}, {"platform", "custom"}}) {
-    std::string name = fallback;
+    std::string name = section == std::string("cluster") && has_azure_machines(layers_) ? "aks" : fallback;
     for (const auto& layer : layers_) {
       if (const io::Node* chosen = layer->root[section].find("preset"))
         name = chosen->is_null() ? fallback : chosen->text;

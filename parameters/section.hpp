@@ -112,6 +112,8 @@ class Section {
   Names keys(const char* key) const { return child(key).keys(); }
   // For a look at what is given further down, before it is declared.
   Section child(const std::string& key) const;
+  // The text that a key is given, or an empty one.
+  std::string peek(const std::string& key) const;
   // Drops `key` if a later layer gives `by`, as if that layer had deleted it.
   void supersede(const std::string& key, const std::string& by);
   // Whether everything so far was valid, so that a check across keys has real values to look at.

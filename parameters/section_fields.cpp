@@ -121,6 +121,11 @@ bool Section::custom(const std::string& key, Kind kind, const Spec& spec,
   });
 }
 
+std::string Section::peek(const std::string& key) const {
+  const Section at = child(key);
+  return at.sources_.empty() ? "" : at.sources_.back().node->text;
+}
+
 bool Section::field(const char* key, bool& target, const Spec& spec) {
   return custom(key, Kind::flag, spec, [&](const io::Node& node) {
     const auto value = io::to_flag(node.text);

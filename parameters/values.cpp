@@ -32,7 +32,7 @@ constexpr Suffix byte_suffixes[] = {
     {"T TB tb", 1e12},        {"Ki KiB ki kib", 0x1p10}, {"Mi MiB mi mib", 0x1p20}, {"Gi GiB gi gib", 0x1p30},
     {"Ti TiB ti tib", 0x1p40}};
 constexpr Suffix bit_suffixes[] = {{"Mbit/s Mbps", 1e6 / 8}, {"Gbit/s Gbps", 1e9 / 8}};
-constexpr Suffix core_suffixes[] = {{"m", 1e-3}, {"core cores vCPU", 1}};
+constexpr Suffix core_suffixes[] = {{"n", 1e-9}, {"u", 1e-6}, {"m", 1e-3}, {"core cores vCPU", 1}};
 
 std::optional<double> factor_of(std::string_view suffix, std::span<const Suffix> table) {
   for (const Suffix& entry : table) {

@@ -175,6 +175,7 @@ AdviceResult advise(const Study& study, const SizeRequest& request, const RunOpt
     if (request.thorough) add_extras(result.sizes.designs.back(), study, runner);
   }
   result.sizes.simulations = runner.simulations();
+  result.sizes.confidence = confidence_of(result.sizes);
   return result;
 }
 

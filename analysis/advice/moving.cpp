@@ -48,10 +48,10 @@ Overlay moved_to(const Study& study, const Architecture& architecture) {
   edit.fix_pool(pool, architecture.min_nodes);
   // The platform's own processes would leave a smaller machine no room.
   const models::Machine& own = study.scenario.cluster.pools[pool].machine;
-  const auto larger = std::ranges::find_if(models::machine_catalogue(), [&](const models::Machine& machine) {
+  const auto larger = std::ranges::find_if(models::common_machines(), [&](const models::Machine& machine) {
     return machine.family == own.family && machine.cpu.value >= 4;
   });
-  if (own.cpu.value < 4 && larger != models::machine_catalogue().end())
+  if (own.cpu.value < 4 && larger != models::common_machines().end())
     edit.set(edit.pool_key(pool, "type"), larger->type);
   if (architecture.manager != Manager::kubernetes) {
     edit.remove({"autoscaling", "placeholders"});

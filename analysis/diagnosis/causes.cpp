@@ -143,6 +143,13 @@ void no_namespace_quota(Lift& lift) {
   lift.remove({"platform", "quota"});
 }
 
+void larger_disks(Lift& lift) {
+  for (size_t pool = 0; pool < lift.scenario.cluster.pools.size(); ++pool)
+    lift.set(
+        lift.pool_key(pool, "disk"),
+        write_value(std::min(lift.scenario.cluster.pools[pool].disk.value * lift.factor, 0x1p46), models::Unit::bytes));
+}
+
 void never_evict(Lift& lift) {
   if (!lift.scenario.platform.pod.do_not_disrupt) lift.set({"platform", "pod", "do_not_disrupt"}, "true");
 }
@@ -190,6 +197,10 @@ const CauseRow cause_table[] = {
     {Cause::outage, "outage"},
     {Cause::event, "event", "no such event", [](Lift& l) { l.overlay.remove({"events", l.subject}); }},
     {Cause::spending, "spending"},
+    {Cause::node_disk, "node_disk", "larger boot disks", larger_disks},
+    {Cause::spot, "spot", "no spot nodes", [](Lift& l) { l.remove({"cluster", "pools", l.subject, "spot"}); }},
+    {Cause::serial_attach, "serial_attach", "a driver that attaches several volumes to a node at once",
+     [](Lift& l) { l.raise({"cluster", "volumes"}, {"attaches_per_node"}); }},
     {Cause::replicas, "replicas", "more replicas", [](Lift& l) { l.scale_replicas(*l.workload(), l.factor); }},
     {Cause::scaling_lag, "scaling_lag", "all its pods there from the start", all_replicas_from_the_start},
     {Cause::scale_down, "scale_down", "no scale-down", all_replicas_from_the_start},

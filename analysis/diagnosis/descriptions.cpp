@@ -104,11 +104,15 @@ std::string describe(const Bottleneck& cause, const models::Scenario& scenario, 
     case Cause::event:
       return fmt::format("It comes of the event {} ({})", cause.subject, named(scenario.events).summary);
     case Cause::no_suitable_pool:
-      return "No pool has a node that these notebooks fit on and may use";
+      return scenario.cluster.volumes.zones.empty()
+                 ? "No pool has a node that these notebooks fit on and may use"
+                 : "No pool has a node that these notebooks fit on and may use in the zone of their disks";
     case Cause::namespace_quota:
       return of_quota(scenario, named(scenario.groups));
     case Cause::quota:
-      return fmt::format("The cloud quota stopped the pools at {:.0f} nodes", metrics.value("nodes.peak"));
+      return fmt::format("The cloud quota{} stopped the pools at {:.0f} nodes",
+                         scenario.cluster.quota.addresses ? " or the subnet's addresses" : "",
+                         metrics.value("nodes.peak"));
     case Cause::seats:
       return of_seats(scenario, cause.subject);
     case Cause::registry_limit:
@@ -171,6 +175,12 @@ std::string describe(const Bottleneck& cause, const models::Scenario& scenario, 
                          metrics["usage.slowdown.mean"].text());
     case Cause::max_age:
       return "The culler's max_age ended sessions that were in use";
+    case Cause::node_disk:
+      return "The images in use did not fit on a node's disk, so the kubelet evicted pods";
+    case Cause::spot:
+      return fmt::format("The provider took back spot nodes of pool {}", cause.subject);
+    case Cause::serial_attach:
+      return "Volumes waited for their turn to be attached to a node";
     case Cause::evictions:
       return "Scale-down, consolidation or preemption evicted running sessions";
     case Cause::cutoff:

@@ -153,9 +153,11 @@ class Survey {
     const models::CloudQuota& quota = scenario_.cluster.quota;
     double cpus = 0;
     double gpus = 0;
+    double addresses = 0;
     for (const models::PoolConfig& pool : scenario_.cluster.pools) {
       cpus += peak_nodes(pool).value_or(pool.max) * pool.machine.cpu.value;
       gpus += peak_nodes(pool).value_or(pool.max) * pool.machine.gpus;
+      addresses += peak_nodes(pool).value_or(pool.max) * pool.machine.addresses;
     }
     const auto add = [&](const char* what, Value used, Value ceiling, const char* key) {
       if (used && ceiling) used = std::min(*used, *ceiling);  // pools need not peak together
@@ -163,6 +165,8 @@ class Survey {
     };
     add("Cloud quota: worker vCPUs", cpus, quota.cpu ? Value(quota.cpu->value) : Value(), "cpu");
     if (gpus > 0 || quota.gpus) add("Cloud quota: GPUs", gpus, quota.gpus, "gpus");
+    if (quota.addresses || scenario_.cluster.nodes.pods_by_eni)
+      add("Subnet addresses", addresses, quota.addresses, "addresses");
     add("Cloud quota: worker machines", peak("nodes.peak"), quota.nodes, "nodes");
     if (const auto pulls = scenario_.cluster.pulls.limit) {
       // Only refusals are counted, so short of the limit the use is unknown.

@@ -19,6 +19,9 @@ std::vector<Bottleneck> suspects_in(const models::Scenario& scenario, const Esti
     suspect(value("services." + service.name + ".out_of_memory") > 0, Cause::service_memory, service.name);
   suspect(value("usage.out_of_memory") > 0, Cause::memory);
   suspect(value("usage.slowdown.mean") > 1, Cause::cpu);
+  suspect(value("pods.disk_evictions") > 0, Cause::node_disk);
+  for (const models::PoolConfig& pool : scenario.cluster.pools)
+    suspect(pool.spot.share > 0 && value("nodes.spot_reclaims") > 0, Cause::spot, pool.name);
   suspect(value("users.interrupted") > 0, Cause::max_age);
   suspect(value("users.interrupted") > 0, Cause::evictions);
   suspect(value("wait.node.no_suitable_pool") > 0, Cause::no_suitable_pool);
@@ -45,6 +48,7 @@ std::vector<Bottleneck> suspects_in(const models::Scenario& scenario, const Esti
     suspect(value("controllers." + name + ".queued") > 0, Cause::controller, name);
   }
   suspect(value("scheduler.throttled") > 0, Cause::scheduler);
+  suspect(value("wait.volume") > 0, Cause::serial_attach);
   suspect(value("wait.volume") > 0, Cause::volumes);
   suspect(std::ranges::any_of(scenario.groups, [](const auto& group) { return group.usage.home_read.value > 0; }) ||
               value("usage.home_write.max") > 0,

@@ -21,6 +21,26 @@ void warn_of_servers(const models::Scenario& scenario, std::vector<std::string>&
   }
 }
 
+void warn_of_pools(const models::Scenario& scenario, std::vector<std::string>& warnings) {
+  const models::ClusterConfig& cluster = scenario.cluster;
+  for (const models::PoolConfig& pool : cluster.pools) {
+    const bool raises =
+        std::ranges::any_of(pool.schedule, [&](const auto& change) { return change.second > pool.min; });
+    if (raises && !scenario.autoscaling.starts_nodes(pool, cluster)) {
+      warnings.push_back(
+          fmt::format("cluster.pools.{}.schedule starts no node: this autoscaler does not grow a pool to a raised "
+                      "minimum. If your job also resizes the pool, set schedule_resizes: true.",
+                      pool.name));
+    }
+  }
+  for (const size_t zone : cluster.volumes.zones) {
+    if (cluster.volumes.ties_users &&
+        std::ranges::none_of(cluster.pools, [&](const auto& pool) { return pool.most > 0 && pool.is_in(zone); }))
+      warnings.push_back(fmt::format("No pool has nodes in zone {}, so users whose disks are there can never start.",
+                                     cluster.zones[zone]));
+  }
+}
+
 void warn_of_jobs(const models::Scenario& scenario, std::vector<std::string>& warnings) {
   for (const models::GroupConfig& group : scenario.groups) {
     const auto is_refused = [&](const models::ProfileConfig& profile) {
@@ -41,6 +61,7 @@ std::vector<std::string> warnings_of(const Study& study) {
   std::vector<std::string> warnings = load_left_out(scenario);
   if (!scenario.cluster.placer.reserves) warn_of_servers(scenario, warnings);
   if (scenario.hosts.manager == models::HostsConfig::Manager::slurm) warn_of_jobs(scenario, warnings);
+  warn_of_pools(scenario, warnings);
   std::ranges::move(platform_warnings(scenario), std::back_inserter(warnings));
   for (const models::GroupConfig& group : scenario.groups) {
     for (const std::string& caveat : group.arrival.caveats)

@@ -45,7 +45,7 @@ models::Names metric_names(const Side& side) {
 
 Result result_of(Side side, Runner& runner) {
   if (Result* saved = std::get_if<Result>(&side)) return std::move(*saved);
-  Trial trial{std::get<Study>(std::move(side)), runner.options().seed};
+  Trial trial{std::get<Study>(std::move(side)), runner.options().seed, {}, 0, true};
   runner.extend({{&trial, runner.options().replications}});
   return runner.result_of(std::move(trial));
 }
@@ -115,7 +115,8 @@ std::vector<std::string> metrics_to_show(const std::vector<std::string>& asked, 
     if (std::ranges::count(known, name) > 0 && std::ranges::count(shown, name) == 0) shown.push_back(name);
   };
   for (const Objective& objective : objectives) add(objective.metric);
-  for (const char* name : {"time_to_ready.p90", "users.failed", "control_plane.idle_cores.min", "cost.total"})
+  for (const char* name :
+       {"time_to_ready.p90", "users.failed", "control_plane.idle_cores.min", "cost.total", "cost.monthly"})
     add(name);
   return shown;
 }

@@ -183,7 +183,7 @@ void Sweep::run(const std::vector<size_t>& indices, const std::function<void(Swe
     std::deque<Trial> trials;
     std::vector<Runner::Request> requests;
     for (size_t i = from; i < std::min(from + batch, indices.size()); ++i) {
-      trials.push_back({study_at(study_, outline_.axes, indices[i]), options_.seed});
+      trials.push_back({study_at(study_, outline_.axes, indices[i]), options_.seed, {}, 0, true});
       requests.push_back({&trials.back(), options_.replications});
     }
     runner.extend(requests);

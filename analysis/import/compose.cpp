@@ -52,12 +52,12 @@ void choose_platform(Site& site) {
 void choose_cluster(Site& site, const Size& usual) {
   if (site.cluster.empty()) {
     const std::string type = instance_type(usual.constraints.wanted_labels());
-    const auto machine = in_catalogue(type) != nullptr ? *in_catalogue(type) : shape_by_name(type);
+    const std::optional<models::Machine> machine = models::either(models::find_machine(type), shape_by_name(type));
     const std::string provider = machine ? machine->provider : "gcp";
     site.cluster = site.platform.starts_with("openshift") ? "openshift"
                    : provider == "aws"                    ? "eks"
                    : provider == "gcp"                    ? "gke"
-                                                          : "kubernetes";
+                                                          : "aks";
     site.draft.assume({"cluster.preset"},
                       fmt::format("The cluster is `{}`, which decides how much of a node the system "
                                   "keeps and how long a node takes to start.",
@@ -287,6 +287,7 @@ void compose_services_alone(Site& site) {
 
 void compose(Site& site) {
   Draft& draft = site.draft;
+  join_node_groups(site);
   const bool for_notebooks =
       !site.platform.empty() || !site.running.empty() || !site.nodes.empty() || !site.node_groups.empty();
   if (!for_notebooks && !site.autoscalers.empty()) return compose_services_alone(site);
@@ -320,6 +321,7 @@ void compose(Site& site) {
   write_services(site, pools);
   pools.write(usual);
   mark_cold_pools(site, pools, usual);
+  write_warm_ups(site, pools.all());
 
   draft.set(group + ".count", written(1));
   draft.set(group + ".arrival", io::parse_yaml("{within: 10m}", ""));

@@ -24,9 +24,8 @@ class Draft {
   void offer(const std::string& key, io::Node value, const std::string& remark);
   void remark(const std::string& key, const std::string& text) { at(key).remark = text; }
   // One more entry in a value that is a map.
-  void add(const std::string& key, const char* name, const char* text) {
-    at(key).value->set(name, io::Node::scalar(text));
-  }
+  void add(const std::string& key, const char* name, io::Node value) { at(key).value->set(name, std::move(value)); }
+  void add(const std::string& key, const char* name, const char* text) { add(key, name, io::Node::scalar(text)); }
 
   void assume(const std::vector<std::string>& keys, const std::string& sentence);
   void leave_out(const std::string& sentence);

@@ -28,6 +28,12 @@ const std::map<std::string, void (*)(const Setting&, Site&)> readers{
     {"HorizontalPodAutoscaler", read_autoscaler},
     {"Deployment", read_deployment},
     {"ResourceQuota", read_quota},
+    {"NodePool", read_node_pool},
+    {"EC2NodeClass", read_node_class},
+    {"MachineSet", read_machine_set},
+    {"MachineAutoscaler", read_machine_autoscaler},
+    {"CronJob", read_cron_job},
+    {"DaemonSet", read_daemon_set},
 };
 
 // The chart's values within a file, and the wrapper chart's values around them.
@@ -91,8 +97,10 @@ class Importer {
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);  // a byte order mark
     if (text.starts_with("Name: "))
       throw io::InputError(name + ": is from `kubectl describe`; use `kubectl get -o yaml`");
-    bool used = false;
-    kubernetes::visit_objects(text, name, [&](const io::Node& object) { used |= read_object(object, file); });
+    const bool script = text.starts_with("#!");
+    bool used = script && read_pool_script(text, name, site_);
+    if (!script && !name.ends_with(".md"))
+      kubernetes::visit_objects(text, name, [&](const io::Node& object) { used |= read_object(object, file); });
     if (!used) site_.draft.leave_out(shown + ": holds no JupyterHub values, and no object that import reads.");
     any_used_ |= used;
   }
@@ -133,6 +141,10 @@ class Importer {
       }
       site_.latest_date = std::max(site_.latest_date, metadata["creationTimestamp"].text);
       reader->second(Setting(object, &file), site_);
+      return true;
+    }
+    if (kind.empty() && object["controlPlane"]["platform"].is_map()) {
+      read_install_config(Setting(object, &file), site_);
       return true;
     }
     if (object.find("sops") != nullptr) {

@@ -27,7 +27,7 @@ std::optional<models::Machine> amazon_shape(const std::string& family, const std
                            .provider = "aws"};
   }
   auto machine = shaped("aws", cpu, family.substr(0, 1), {{"c", 2}, {"m", 4}, {"t", 4}, {"r", 8}});
-  if (const models::Machine* sibling = in_catalogue("m5." + size); machine && sibling != nullptr) {
+  if (const auto sibling = models::find_machine("m5." + size); machine && sibling) {
     machine->eni_pods = sibling->eni_pods;
     machine->max_volumes = sibling->max_volumes;
   }
@@ -35,12 +35,6 @@ std::optional<models::Machine> amazon_shape(const std::string& family, const std
 }
 
 }  // namespace
-
-const models::Machine* in_catalogue(const std::string& type) {
-  const auto& catalogue = models::machine_catalogue();
-  const auto found = std::ranges::find(catalogue, type, &models::Machine::type);
-  return found == catalogue.end() ? nullptr : &*found;
-}
 
 std::optional<models::Machine> shape_by_name(const std::string& type) {
   if (const auto parts = io::split(type, '.'); parts.size() == 2) return amazon_shape(parts[0], parts[1]);
@@ -61,7 +55,7 @@ std::vector<std::string> usual_types(const std::string& cluster_preset, bool gpu
   if (gpus) families = {google ? "g2-standard-" : "g4dn.", "g5."};
   std::vector<std::string> types;
   for (const std::string& family : families) {
-    for (const models::Machine& machine : models::machine_catalogue()) {
+    for (const models::Machine& machine : models::common_machines()) {
       if (machine.type.starts_with(family) && (gpus || machine.cpu.value >= 8)) types.push_back(machine.type);
     }
   }

@@ -75,11 +75,14 @@ io::Node cpu_and_memory(const Resources& amounts) {
 
 // A catalogue type where there is one, and whatever the node itself says otherwise.
 io::Node machine_of(const Pool& pool) {
-  const models::Machine* known = in_catalogue(pool.type);
+  const auto known = models::find_machine(pool.type);
   const auto guessed = shape_by_name(pool.type);
   io::Node map = io::Node::map();
-  if (known != nullptr) {
+  if (known) {
     map.set("type", io::Node::scalar(known->type));
+    if (pool.gpus > known->gpus) map.set("gpus", written(pool.gpus));
+    if (pool.gpus > known->gpus && !pool.gpu_model.empty()) map.set("gpu_model", io::Node::scalar(pool.gpu_model));
+    if (pool.time_slices > 1) map.set("time_slices", written(pool.time_slices));
     if (pool.capacity && pool.capacity->cpu() != known->cpu) map.set("cpu", written(pool.capacity->cpu()));
   } else if (pool.capacity || guessed) {
     map = cpu_and_memory(pool.capacity ? *pool.capacity : Resources::of(guessed->cpu, guessed->memory));
@@ -159,16 +162,19 @@ void Pools::count_system_pods() {
 
 io::Node Pools::describe(const Pool& pool) const {
   io::Node map = machine_of(pool);
-  const models::Machine usual = in_catalogue(pool.type) != nullptr ? *in_catalogue(pool.type) : models::Machine{};
+  const models::Machine usual = models::find_machine(pool.type).value_or(models::Machine{});
   const auto guessed = usual.type.empty() ? shape_by_name(pool.type) : std::nullopt;
   map.set("min", written(pool.min));
   map.set("max", written(pool.max));
   if (pool.initial != pool.min) map.set("initial", written(pool.initial));
+  if (pool.disk) map.set("disk", written(*pool.disk));
+  if (pool.spot) map.set("spot", io::Node::scalar("true"));
   const Resources beyond =
       system_of(pool, site_).value_or(system_.value_or(Resources{})) - system_.value_or(Resources{});
   if (pool.allocatable) {
     const auto gpus = static_cast<int>((*pool.allocatable)[Resource::gpus]);
-    if (gpus != usual.gpus) map.set("gpus", written(gpus));
+    const bool sliced = usual.gpus > 0 && gpus > usual.gpus && gpus % usual.gpus == 0;
+    if (gpus != usual.gpus) map.set(sliced ? "time_slices" : "gpus", written(sliced ? gpus / usual.gpus : gpus));
     map.set("allocatable", cpu_and_memory(*pool.allocatable - beyond));
   }
   if (const auto pods = pool.max_pods || !guessed || site_.cluster != "eks" ? pool.max_pods : guessed->eni_pods) {
@@ -236,7 +242,7 @@ std::vector<const Pool*> Pools::candidates(const Size& size, const Resources& re
 bool Pools::add_assumed(const Size& size, const Resources& largest) {
   Pool pool{.labels = size.constraints.wanted_labels(), .max = usual_most_nodes, .bounded = true};
   const std::string named = instance_type(pool.labels);
-  const bool known = in_catalogue(named) != nullptr || shape_by_name(named);
+  const bool known = models::find_machine(named) || shape_by_name(named);
   if (!known && assumed_.size() < pools_.size()) return false;
   if (size.weight > 0 && pools_.empty()) pool.min = pool.initial = 1;
   const bool much_memory = largest.memory() > sim::gibibytes(4 * largest.cpu().value);
@@ -289,7 +295,7 @@ void Pools::write(const Size& usual) {
     if (!pool.bounded) {
       draft.assume({}, "Pools keep the size that the list of nodes shows. If one is autoscaled, give its min and max.");
     }
-    if (in_catalogue(pool.type) == nullptr) {
+    if (!models::find_machine(pool.type)) {
       draft.leave_out("The cost: a machine is not in the catalogue. Give its pool a price, in dollars an hour.");
       if (!pool.capacity) draft.assume({key}, pool.name + " has the CPUs and memory that its type's name implies.");
     }

@@ -41,7 +41,6 @@ void write_services(Site& site, Pools& pools);
 // Whether an image's name suggests that users run it.
 bool is_notebook_image(const CachedImage& image);
 
-const models::Machine* in_catalogue(const std::string& type);
 // The shape that a cloud's naming rule implies for a type outside the catalogue, with no price.
 std::optional<models::Machine> shape_by_name(const std::string& type);
 // What to try, in order, where no file names a machine.

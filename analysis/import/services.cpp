@@ -104,6 +104,7 @@ void read_autoscaler(const Setting& object, Site& site) {
 }
 
 void read_deployment(const Setting& object, Site& site) {
+  if (read_placeholder_deployment(object, site)) return;
   const Setting spec = object["spec"]["template"]["spec"];
   const models::Resources requests = pod_requests({}, spec["containers"], spec["initContainers"]);
   Size size{

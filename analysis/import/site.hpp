@@ -64,7 +64,12 @@ struct Pool {
   std::vector<std::string> nodes;
   std::vector<CachedImage> images;    // once for each node that holds it
   std::vector<int> attached_volumes;  // by node
-  bool bounded = false;               // min and max are known, not just today's count
+  std::optional<sim::Bytes> disk;
+  bool spot = false;
+  int gpus = 0;  // that a command attaches
+  std::string gpu_model;
+  int time_slices = 1;
+  bool bounded = false;  // min and max are known, not just today's count
 
   std::string name;        // in the scenario
   models::Resources room;  // for pods, on an empty node
@@ -75,6 +80,17 @@ struct NamespaceQuota {
   models::Quota quota;
   std::string place;
 };
+
+// What `size --out` wrote to keep one pool warm.
+struct WarmUp {
+  std::string deployment;  // of its placeholders
+  int placeholders = 0;
+  Size placeholder;
+  bool pre_pulls = false;
+};
+
+// What a CronJob sets a Deployment's replicas or a node group's minimum to, by moment.
+using Timed = std::map<std::string, int>;
 
 // What runs on a node besides notebooks.
 struct NodeLoad {
@@ -100,6 +116,12 @@ struct Site {
 
   std::map<std::string, NamespaceQuota> quotas;  // by namespace
   std::set<std::string> notebook_namespaces;
+
+  std::map<std::string, WarmUp> warm_ups;                          // by pool
+  std::map<std::string, Timed> scalings;                           // by Deployment
+  std::map<std::string, Timed> minimums;                           // by node group
+  std::map<std::string, std::pair<int, int>> machine_autoscalers;  // by MachineSet
+  std::map<std::string, sim::Bytes> node_classes;                  // their disks
 
   std::vector<Pool> nodes;
   std::vector<Pool> node_groups;
@@ -133,6 +155,21 @@ void read_deployment(const Setting& object, Site& site);
 void read_quota(const Setting& object, Site& site);
 void read_eksctl(const Setting& object, Site& site);
 
+void read_node_pool(const Setting& object, Site& site);
+void read_node_class(const Setting& object, Site& site);
+void read_machine_set(const Setting& object, Site& site);
+void read_machine_autoscaler(const Setting& object, Site& site);
+void read_install_config(const Setting& object, Site& site);
+// The commands of gcloud, az and rosa that create node pools. Returns whether there was one.
+bool read_pool_script(const std::string& text, const std::string& name, Site& site);
+// Returns whether the Deployment is one of placeholders.
+bool read_placeholder_deployment(const Setting& object, Site& site);
+void read_cron_job(const Setting& object, Site& site);
+void read_daemon_set(const Setting& object, Site& site);
+
+// Applies autoscalers and node classes to their groups, and joins the groups that are one pool.
+void join_node_groups(Site& site);
+void write_warm_ups(Site& site, const std::vector<Pool>& pools);
 void write_quota(Site& site);
 // Turns all that was read into the draft's presets, pools, images and users.
 void compose(Site& site);

@@ -77,6 +77,9 @@ std::vector<MetricList> measure(const Recorder& run, std::span<const Cohort> coh
         sum.mishaps[static_cast<size_t>(models::Mishap::out_of_memory)]);
     list.add("node_hours", models::Unit::number,
              "The shares of nodes that its notebooks held, over their time. Empty room is nobody's.", sum.node_hours);
+    add_amount(list, "cost.monthly", "Its homes, and its part of each pool, by what its notebooks take there.",
+               run.month ? run.month->of(cohort.group, cohort.meetings) : Bill::Amount{}, run.month.has_value());
+    list.metrics.back().monthly = true;
   }
   return lists;
 }

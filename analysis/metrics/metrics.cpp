@@ -31,7 +31,7 @@ class Measurer : MetricList {
     platform();
     nodes();
     usage();
-    cost();
+    measure_cost(run_, *this);
     measure_events(run_, *this);
     measure_workloads(run_.others, *this);
     return std::move(metrics);
@@ -215,6 +215,11 @@ class Measurer : MetricList {
     metrics.back().spending = true;
     add("nodes.boot_time", seconds, "Mean over the nodes that were added.",
         run_.boots.empty() ? Value() : mean_of(run_.boots), "no node was added");
+    add("nodes.spot_reclaims", count, "Spot nodes that the provider took back.",
+        run_.node_mishaps[static_cast<size_t>(models::NodeMishap::spot_reclaim)]);
+    add("pods.disk_evictions", count, "Pods evicted because their node's disk was full.",
+        run_.node_mishaps[static_cast<size_t>(models::NodeMishap::disk_eviction)])
+        .harm = "pod{} evicted from a full disk";
     add("pods.unschedulable.peak", count, "Most notebooks without a node at once.", run_.unschedulable.peak);
     add("pulls.refused", count, "Pulls that the registry's limit refused.", run_.last.pulls_refused);
     for (size_t i = 0; i < models::node_use_names.size(); ++i) {
@@ -242,34 +247,6 @@ class Measurer : MetricList {
         .symptom = true;
     (*this)["usage.slowdown.mean"].symptom = true;
     harms("usage.out_of_memory", "session{} killed for memory", "out_of_memory");
-  }
-
-  void cost() {
-    const size_t first = metrics.size();
-    const models::ClusterConfig& cluster = scenario_.cluster;
-    const double hours = run_.last.time / sim::hours(1);
-    const auto& price = cluster.control_plane.machine.price;
-    const Value fixed = when(price || cluster.control_plane.count == 0,
-                             (price.value_or(0) * cluster.control_plane.count + cluster.fee) * hours);
-    models::Names unpriced;
-    double workers = 0;
-    for (size_t i = 0; i < cluster.pools.size(); ++i) {
-      const models::PoolConfig& pool = cluster.pools[i];
-      if (!pool.machine.price && pool.max > 0) unpriced.push_back(fmt::format("cluster.pools.{}.price", pool.name));
-      workers += pool.machine.price.value_or(0) * run_.node_hours(i);
-    }
-    const auto reason = [&] { return fmt::format("a machine has no price; set {}", fmt::join(unpriced, ", ")); };
-    add("cost.workers", dollars, "Worker machines over the run.", when(unpriced.empty(), workers), reason());
-    if (!fixed) unpriced.emplace_back("cluster.control_plane.price");
-    add("cost.control_plane", dollars, "Control-plane machines and the cluster fee over the run.", fixed, reason());
-    const double total = workers + fixed.value_or(0);
-    add("cost.total", dollars,
-        "Machines and the cluster fee over the run. Disks, traffic and licences are not included.",
-        when(unpriced.empty(), total), reason());
-    const int users = scenario_.registered_users();
-    add("cost.per_user", dollars, "cost.total for each registered user.",
-        when(unpriced.empty() && users > 0, total / users), users > 0 ? reason() : "there are no users");
-    for (size_t i = first; i < metrics.size(); ++i) metrics[i].spending = true;
   }
 
   const Recorder& run_;

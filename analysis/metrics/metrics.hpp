@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/cost/bill.hpp"
 #include "models/observations/observations.hpp"
 #include "parameters/values.hpp"
 
@@ -31,6 +32,7 @@ struct Metric {
   bool symptom = false;          // a slowness whose cause is worth finding, even with no objective on it
   bool spending = false;         // a larger cluster raises it
   bool crowding = false;         // it comes of what sessions use, not of what they request
+  bool monthly = false;          // it needs the month to be simulated
   std::string in_cohort;         // its name among the metrics of a group, a course or a class, if they have it
   std::optional<size_t> group;   // if it is one group's
 };
@@ -73,8 +75,12 @@ std::vector<Cohort> cohorts_of(const models::Scenario& scenario);
 std::vector<MetricList> measure(const Recorder& run, std::span<const Cohort> cohorts);
 // Those that a result keeps for every cohort.
 inline constexpr std::array cohort_columns{
-    "succeeded",         "failed",    "interrupted", "out_of_memory", "time_to_ready.p50", "time_to_ready.p90",
-    "time_to_ready.max", "node_hours"};
+    "succeeded",         "failed",     "interrupted", "out_of_memory", "time_to_ready.p50", "time_to_ready.p90",
+    "time_to_ready.max", "node_hours", "cost.monthly"};
+void measure_cost(const Recorder& run, MetricList& list);
+void add_amount(MetricList& list, std::string name, std::string help, const Bill::Amount& amount,
+                bool simulated = true);
+
 // From visits in which an infinite time is a failure.
 void add_waits(MetricList& list, const std::vector<const models::Visit*>& visits, const std::string& failures);
 

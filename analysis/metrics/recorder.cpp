@@ -82,7 +82,7 @@ void Recorder::on(const models::Sample& sample) {
   unschedulable.add(span, sample.unschedulable);
   for (size_t i = 0; i < short_of.size(); ++i) short_of[i].add(span, sample.short_of[i]);
   events.on(sample, *this);
-  write_row(sample);
+  if (keeps_timeline) write_row(sample);
   last = sample;
 }
 

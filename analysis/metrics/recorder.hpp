@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/cost/bill.hpp"
 #include "analysis/metrics/event_recorder.hpp"
 #include "analysis/metrics/workload_recorder.hpp"
 #include "models/world/scenario.hpp"
@@ -50,6 +51,8 @@ class Recorder final : public models::Observer {
   void on(models::HomeWritten write) override { home_writes.push_back(write.took.value); }
   void on(models::PoolResized change) override;
   void on(models::NodeBooted boot) override { boots.push_back(boot.took.value); }
+  void on(models::NodeMishap mishap) override { ++node_mishaps[static_cast<size_t>(mishap)]; }
+  void on(const models::Usage& used) override { usage = used; }
   void on(const models::Sample& sample) override;
   void on(const models::Census& census) override;
 
@@ -57,6 +60,7 @@ class Recorder final : public models::Observer {
   Timeline timeline() const { return writer_.finish(); }
 
   const models::Scenario& scenario;
+  bool keeps_timeline = true;
   WorkloadRecorder others;
   EventRecorder events;
   std::vector<models::Absence> interruptions;
@@ -76,6 +80,9 @@ class Recorder final : public models::Observer {
   std::vector<Controller> controllers;
   std::array<int, 4> mishaps{};
   std::vector<std::vector<Tally>> tallies;  // by group, and then by meeting from -1 on
+  std::array<int, 2> node_mishaps{};
+  models::Usage usage;
+  std::optional<Bill> month;  // if it was simulated
   int spawner_restarts = 0;
   std::vector<double> home_writes;
   std::vector<double> boots;

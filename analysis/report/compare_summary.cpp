@@ -57,6 +57,10 @@ Document summary_of(const CompareResult& result) {
   for (const std::string& name : result.shown) {
     const auto change = std::ranges::find(result.differences, name, &Difference::metric);
     if (change == result.differences.end()) continue;
+    if (name == "cost.monthly" && !change->value) {
+      table.rows.push_back({name, monthly_text(result.a.metrics), monthly_text(result.b.metrics), "unknown", "", ""});
+      continue;
+    }
     table.rows.push_back({name, result.a.metrics[name].text(), result.b.metrics[name].text(), change->text(),
                           change->range_text(), judgement_of(*change)});
   }
@@ -71,11 +75,10 @@ Document summary_of(const CompareResult& result) {
   const Estimate& length_a = result.a.metrics["run.length"];
   const Estimate& length_b = result.b.metrics["run.length"];
   if (std::abs(result.b.metrics.value("run.length") / result.a.metrics.value("run.length") - 1) > 0.02) {
-    document.paragraph(
-        fmt::format(
-            "A lasts {} and B {}, so their costs and totals cover different spans. run.duration makes them the same.",
-            length_a.text(), length_b.text()),
-        Tone::caution);
+    document.paragraph(fmt::format("A lasts {} and B {}, so cost.total and other totals cover different spans. "
+                                   "run.duration makes them the same.",
+                                   length_a.text(), length_b.text()),
+                       Tone::caution);
   }
   if (!result.a.extrapolations.empty() || !result.b.extrapolations.empty())
     document.paragraph("Extrapolated: the load is beyond what was calibrated on. `run` says by how much.",

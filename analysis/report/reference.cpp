@@ -104,6 +104,7 @@ Document explain_metrics() {
   scenario.groups.back().quota.pods = 1;
   scenario.platform.culler.suspends = true;
   scenario.events.emplace_back().name = "NAME";
+  scenario.subscriptions.push_back({.name = "NAME", .pools = {0}});
   scenario.workloads.deployments.emplace_back().replicas.key = "deployments.NAME";
   scenario.workloads.batch.emplace_back().workers.key = "batch.NAME";
   scenario.workloads.pipelines.emplace_back().name = "NAME";
@@ -129,18 +130,22 @@ Document explain_metrics() {
 
 Document explain_machines() {
   Document document{"Machines"};
-  const auto& machines = models::machine_catalogue();
+  const std::vector<models::Machine> machines = models::all_machines();
   for (auto first = machines.begin(); first != machines.end();) {
     const auto last =
         std::find_if(first, machines.end(), [&](const auto& machine) { return machine.provider != first->provider; });
     document.heading(first->provider);
-    document.paragraph(first->source);
-    Document::Table table{{"type", "CPUs", "memory", "GPUs", "volumes", "price an hour"}};
+    document.paragraph(models::provider_facts(first->provider)["source"].text);
+    document.paragraph(
+        fmt::format("Regions: {}. The first is shown.", fmt::join(models::priced_regions(first->provider), ", ")));
+    Document::Table table{{"type", "CPUs", "memory", "GPUs", "volumes", "price an hour", "spot", "1 year", "3 years"}};
+    const auto price = [](std::optional<double> value) { return value ? fmt::format("${}", *value) : "unknown"; };
     for (; first != last; ++first) {
-      table.rows.push_back({first->type, fmt::format("{}", first->cpu.value),
-                            show_value(first->memory.value, models::Unit::bytes), std::to_string(first->gpus),
-                            first->max_volumes ? std::to_string(*first->max_volumes) : "",
-                            first->price ? fmt::format("${}", *first->price) : "unknown"});
+      table.rows.push_back(
+          {first->type, fmt::format("{}", first->cpu.value), show_value(first->memory.value, models::Unit::bytes),
+           first->gpus > 0 ? fmt::format("{} {}", first->gpus, first->gpu_model) : "",
+           first->max_volumes ? std::to_string(*first->max_volumes) : "", price(first->prices.on_demand),
+           price(first->prices.spot), price(first->prices.one_year), price(first->prices.three_years)});
     }
     document.add(table);
   }

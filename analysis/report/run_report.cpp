@@ -79,7 +79,7 @@ void add_machines(Document& document, const Result& result) {
 Document::Figures key_figures(const Result& result) {
   const Estimates& metrics = result.metrics;
   const auto whole = [&](const char* name) { return fmt::group_digits(std::llround(metrics.value(name))); };
-  const auto month = monthly_cost(result);
+
   const Estimate& failed = metrics["users.failed"];
   const Estimate& p90 = metrics["time_to_ready.p90"];
   Document::Figures all{
@@ -91,8 +91,7 @@ Document::Figures key_figures(const Result& result) {
                      : p90.unknown_because},
        {"Never got in", failed.text(),
         failed.range_text().empty() ? "in every run" : failed.range_text() + " in 90% of runs"},
-       {"Machines, a month", month ? month->text() : "unknown",
-        month ? month->basis : metrics["cost.total"].unknown_because}}};
+       {"The bill, a month", monthly_text(metrics), monthly_note(result)}}};
   if (result.registered_users == 0) all.figures.erase(all.figures.begin(), all.figures.end() - 1);
   if (const Estimate& availability = metrics["availability"]; !result.events.empty() && availability.interval)
     all.figures.insert(all.figures.end() - 1,

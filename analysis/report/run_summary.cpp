@@ -51,15 +51,6 @@ void add_histogram(Document& document, const Result& result) {
   document.add(chart);
 }
 
-void add_run_cost(Document& document, const Estimates& metrics) {
-  const Estimate& cost = metrics["cost.total"];
-  const Estimate& each = metrics["cost.per_user"];
-  document.paragraph(cost.interval ? fmt::format("Machines cost {} over these {}{}.", with_range(cost),
-                                                 metrics["run.length"].text(),
-                                                 each.interval ? ", or " + each.text() + " a user" : "")
-                                   : fmt::format("The cost is unknown: {}.", cost.unknown_because));
-}
-
 }  // namespace
 
 std::string with_range(const Estimate& estimate) {
@@ -205,7 +196,7 @@ Document summary_of(const AssessedRun& run) {
   add_services(document, result);
   add_nodes(document, result);
   add_node_use(document, result);
-  add_run_cost(document, result.metrics);
+  add_cost(document, result, false);
   add_caveats(document, result);
   document.paragraph("Bottleneck: " + result.bottleneck.sentence,
                      result.bottleneck.kind == Cause::none ? Tone::plain : Tone::caution);

@@ -36,12 +36,13 @@ void add_sized(Document& document, const Sized& sized, bool full) {
   if (full) add_bill_of_materials(document, sized.result);
   if (sized.feasible) {
     add_design(document, sized);
-    document.heading("With a node lost");
+    if (!full) add_cost(document, sized.result, false);
+    document.heading(sized.headroom.empty() ? "How it does" : "With a node lost");
     add_headroom(document, sized);
     document.heading("What to change");
     add_settings(document, sized);
   }
-  if (!sized.alternatives.empty()) document.heading("Cheaper and safer alternatives");
+  if (!sized.alternatives.empty()) document.heading("Alternatives");
   add_alternatives(document, sized);
   if (sized.ceilings) add_ceilings_to_scale(document, *sized.ceilings, sized.load);
   if (sized.sensitivity) add_sensitivity(document, *sized.sensitivity);
@@ -67,26 +68,18 @@ void add_reference_architectures(Document& document, const SizeResult& result) {
                                        result.designs.size()),
                      result.feasible() ? Tone::good : Tone::bad);
   add_reference_table(document, result);
-  Document::Table table{{"users", "range of a month", "what breaks first"}};
+  Document::Table table{{"users", "what breaks first"}};
   for (const Sized& sized : result.designs) {
-    const auto month = monthly_cost(sized.result);
     std::string breaks = sized.feasible ? sized.result.bottleneck.sentence : sized.reason;
     if (sized.feasible && sized.ceilings && !sized.ceilings->found.empty())
       breaks = sized.ceilings->found.front().cause.sentence;
     table.rows.push_back({std::to_string(sized.load.users),
-                          !sized.feasible ? ""
-                          : month         ? month->text()
-                                          : "unknown",
+
                           breaks});
   }
   document.add(table);
   const Sized& largest = largest_of(result);
-  const auto month = monthly_cost(largest.result);
-  if (month && largest.cost.monthly) {
-    document.paragraph(
-        fmt::format("A month is the idle cluster and {:.3g} runs; its range is {}. Only machines are counted.",
-                    largest.cost.runs_per_month, month->basis));
-  }
+
   add_extrapolation(document, largest.result);
 }
 

@@ -46,24 +46,16 @@ struct WorkloadFigure {
 };
 std::vector<WorkloadFigure> workload_figures(const Result& result);
 
-// What a month could cost, in US dollars.
-struct MonthlyCost {
-  double low;
-  double high;
-  std::string basis;
-
-  std::string text() const;
-};
-// A run of a day or more is scaled to a month. A shorter one says nothing of the other hours, so the month lies
-// between every pool at its minimum and the run's peak held throughout. Nothing if a machine has no price.
-std::optional<MonthlyCost> monthly_cost(const Result& result);
+// `$1,200`, `at least $900` or `unknown`, and what to say beside it.
+std::string monthly_text(const Estimates& metrics);
+std::string monthly_note(const Result& result);
 
 // `$14,932`, or `unknown`.
 std::string money(std::optional<double> dollars);
 
 void add_bill_of_materials(Document& document, const Result& result);
-// The month under several patterns of use, where the prices came from, and what they leave out.
-void add_cost(Document& document, const Result& result);
+// The month by item, cause, pool and group. In full, also where the prices came from and what they leave out.
+void add_cost(Document& document, const Result& result, bool in_full = true);
 
 // The inputs behind the load and the longest waits, with their origins.
 void add_assumptions(Document& document, const Result& result);

@@ -16,7 +16,8 @@ std::string verdict_of(const SweepRow& row) {
 
 std::string cell_of(const SweepRow& row, const std::string& metric) {
   const auto change = std::ranges::find(row.differences, metric, &Difference::metric);
-  return row.metrics.or_unknown(metric).text() + (change != row.differences.end() && change->significant ? " *" : "");
+  return (metric == "cost.monthly" ? monthly_text(row.metrics) : row.metrics.or_unknown(metric).text()) +
+         (change != row.differences.end() && change->significant ? " *" : "");
 }
 
 bool load_varies(const SweepResult& result) {

@@ -7,6 +7,7 @@
 #include "analysis/study/edit.hpp"
 #include "io/embedded.hpp"
 #include "models/world/capacity.hpp"
+#include "models/world/month.hpp"
 
 namespace analysis {
 namespace {
@@ -141,7 +142,7 @@ Result run(const Study& study, const RunOptions& options) {
   while (options.until_decided && runs.size() < most_runs && std::ranges::any_of(judge(study, runs), is_close)) {
     std::vector<Job> jobs;
     for (const auto have = static_cast<int>(runs.size()); std::ssize(jobs) < have;)
-      jobs.push_back({&study, options.seed, have + static_cast<int>(jobs.size())});
+      jobs.push_back({&study, options.seed, have + static_cast<int>(jobs.size()), false, true, {}, options.bills});
     std::ranges::move(replicate(jobs, options), std::back_inserter(runs));
   }
   std::vector<std::optional<Decider>> deciders(study.objectives.size());
@@ -154,15 +155,14 @@ Result run(const Study& study, const RunOptions& options) {
 
 namespace {
 
-MachineFacts facts_of(const Study& study, std::string name, const models::Path& key, const models::Machine& machine,
-                      int min, int max) {
-  const bool own_price = !study.parameters.at(key / "price").value.is_null();
+MachineFacts facts_of(const Study& study, std::string name, const models::Machine& machine, int min, int max) {
+  const bool own_price = machine.own_price || study.scenario.cluster.prices.sheet.contains(machine.type);
   return {std::move(name),
-          machine.type,
+          machine.type.empty() ? "" : machine.text(),
           machine.cpu.value,
           machine.memory.value,
-          machine.price,
-          own_price ? "As the scenario gives them." : machine.source,
+          machine.prices.on_demand,
+          own_price ? "As the scenario gives them." : models::provider_facts(machine.provider)["source"].text,
           min,
           max,
           "",
@@ -177,13 +177,17 @@ void add_facts(const Study& study, Result& result) {
   result.registered_users = scenario.registered_users();
   result.week_time = scenario.run.week_time.value;
   result.fee = scenario.cluster.fee;
+  result.month = models::MonthPlan(scenario).text();
+  result.subscriptions = names_of(scenario.subscriptions);
+  if (const int count = scenario.cluster.infra_nodes; count > 0)
+    result.infra = facts_of(study, "infra", scenario.cluster.infra, count, count);
   const models::ControlPlaneConfig& control_plane = scenario.cluster.control_plane;
-  result.control_plane = facts_of(study, "control plane", {"cluster", "control_plane"}, control_plane.machine,
-                                  control_plane.count, control_plane.count);
+  result.control_plane =
+      facts_of(study, "control plane", control_plane.machine, control_plane.count, control_plane.count);
   for (const models::PoolConfig& pool : scenario.cluster.pools) {
     const auto seats = models::Capacity(scenario).seats(result.pools.size());
-    MachineFacts& facts = result.pools.emplace_back(
-        facts_of(study, pool.name, {"cluster", "pools", pool.name}, pool.machine, pool.min, pool.max));
+    MachineFacts& facts = result.pools.emplace_back(facts_of(study, pool.name, pool.machine, pool.min, pool.max));
+    facts.owned = pool.owned;
     if (seats) facts.seat_limit = name_of(seats->limit);
     for (const auto& change : pool.schedule) facts.fewest = std::min(facts.fewest, change.second);
   }

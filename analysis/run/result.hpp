@@ -36,6 +36,7 @@ struct MachineFacts {
   std::string seat_limit;  // the resource that bounds its seats; empty if no notebook runs there
   int gpus = 0;
   int fewest = 0;  // min, or less where a schedule lowers it
+  bool owned = false;
 };
 
 struct ServiceFacts {
@@ -83,7 +84,10 @@ struct Result {
   int registered_users = 0;
   double week_time = 0;  // seconds from Monday 00:00 to the start of the run
   double fee = 0;        // US dollars an hour
+  std::string month;     // how the load fills one; empty in a result of a release that had no bill
+  std::vector<std::string> subscriptions;
   MachineFacts control_plane;
+  std::optional<MachineFacts> infra;
   std::vector<MachineFacts> pools;
   std::vector<ServiceFacts> services;
   std::vector<Input> inputs;

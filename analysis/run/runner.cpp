@@ -33,12 +33,14 @@ std::vector<Verdict> Trial::worst_cases() const {
   return verdicts;
 }
 
+std::vector<Replication> Runner::run(const std::vector<Job>& jobs) {
+  std::vector<Replication> runs(jobs.size());
+  replicate(jobs, [&](size_t job, Replication one) { runs[job] = std::move(one); });
+  return runs;
+}
+
 Experiment Runner::experiment_on(const Trial& trial) {
-  return {trial.study, trial.runs, trial.seed, trial.first, [this](const std::vector<Job>& jobs) {
-            std::vector<Replication> runs(jobs.size());
-            replicate(jobs, [&](size_t job, Replication run) { runs[job] = std::move(run); });
-            return runs;
-          }};
+  return {trial.study, trial.runs, trial.seed, trial.first, [this](const std::vector<Job>& jobs) { return run(jobs); }};
 }
 
 Bottleneck Runner::blame(const Trial& trial, const Objective& missed, bool hasty) {
@@ -84,7 +86,7 @@ void Runner::extend(const std::vector<Request>& requests) {
   for (size_t i = 0; i < requests.size(); ++i) {
     Trial& trial = *requests[i].trial;
     for (auto number = static_cast<int>(trial.runs.size()); number < requests[i].replications; ++number) {
-      jobs.push_back({&trial.study, trial.seed, trial.first + number});
+      jobs.push_back({&trial.study, trial.seed, trial.first + number, false, true, {}, trial.bills});
       owners.push_back(i);
       trial.runs.emplace_back();
     }
@@ -111,7 +113,8 @@ bool Runner::complete(Trial& trial, int replications, double tail) {
 }
 
 Result Runner::result_of(Trial trial) {
-  replicate({{&trial.study, trial.seed, 0, true}},
+  if (!std::exchange(trial.bills, true)) extend({{&trial, static_cast<int>(std::exchange(trial.runs, {}).size())}});
+  replicate({{&trial.study, trial.seed, 0, true, true, {}, trial.bills}},
             [&](size_t /*job*/, Replication run) { trial.runs.front() = std::move(run); });
   RunOptions options = options_;
   options.seed = trial.seed;

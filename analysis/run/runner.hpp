@@ -10,6 +10,7 @@ struct Trial {
   int seed = 0;
   std::vector<Replication> runs;
   int first = 0;  // the number of the first of them
+  bool bills = false;
 
   bool misses(size_t objective, const Replication& run) const;
   // Met only if every run meets it. A couple of runs give no useful interval, so low and high are their extremes.
@@ -41,6 +42,7 @@ class Runner {
   // Adds to the work that progress is measured against.
   void expect(double simulations, int users) { expected_ += simulations * users; }
 
+  std::vector<Replication> run(const std::vector<Job>& jobs);
   void extend(const std::vector<Request>& requests);
   // Extends it in growing batches. Stops, and returns false, once more than the share `tail` of all those
   // replications have missed one objective.
@@ -48,7 +50,7 @@ class Runner {
   Experiment experiment_on(const Trial& trial);
   // What makes it miss the objective.
   Bottleneck blame(const Trial& trial, const Objective& missed, bool hasty = false);
-  // Simulates its first replication again, in detail.
+  // Simulates its first replication again, in detail; and all of them, if they have not billed the month.
   Result result_of(Trial trial);
 
  private:

@@ -29,6 +29,7 @@ void fields(Saved saved, EventOutcome& event) { SAVE(event, name, summary, objec
 void fields(Saved saved, ServiceFacts& service) { SAVE(service, name, replicas, cpu_request, cpu_limit, capacity) }
 void fields(Saved saved, MachineFacts& machine) {
   SAVE(machine, name, type, cpu, memory, price, price_source, min, max, seat_limit, gpus, fewest)
+  saved.added("owned", machine.owned);
 }
 
 void fields(Saved saved, Bottleneck& cause) {
@@ -137,6 +138,9 @@ void fields(Saved saved, Result& result) {
   SAVE(result, warnings)
   saved("limits", result.margins);
   SAVE(result, envelope, registered_users, week_time, fee, control_plane, pools, services, scenario, inputs)
+  saved.added("month", result.month);
+  saved.added("infra", result.infra);
+  saved.added("subscriptions", result.subscriptions);
   saved.added("samples", result.samples);
   timeline_fields(saved.at("timeline"), result.timeline);
   visit_fields(saved.at("users"), result);

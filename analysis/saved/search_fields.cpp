@@ -101,7 +101,12 @@ void fields(Saved saved, Setting& setting) { SAVE(setting, key, from, to, native
 void fields(Saved saved, Budget& budget) { SAVE(budget, dollars, monthly) }
 void fields(Saved saved, Headroom& headroom) { SAVE(headroom, name, skipped_because, objectives, idle_cores) }
 
+void fields(Saved saved, PoolFacts& pool) {
+  SAVE(pool, name, node_type, seats, min_nodes, max_nodes, strategy, warm_nodes, lead_time, warming)
+}
+
 void fields(Saved saved, DesignFacts& design) {
+  saved.added("pools", design.pools);
   SAVE(design, text, control_plane, pool, node_type, seats, min_nodes, max_nodes, strategy, warm_nodes, lead_time,
        warming)
 }
@@ -114,12 +119,17 @@ void fields(Saved saved, DesignCost& cost) {
 void fields(Saved saved, Alternative& alternative) {
   saved.at("role").word(alternative.role, Alternative::role_names);
   SAVE(alternative, design, cost, passes, reason, objectives, replications)
+  saved.added("condition", alternative.condition);
 }
 
 void fields(Saved saved, Sized& sized) {
   fields(saved, sized.load);
   SAVE(sized, feasible, missed, reason, cost, design, overlay, settings, helm_values, headroom, alternatives, cautions,
        designs_tried, simulations, sensitivity)
+  saved.added("notes", sized.notes);
+  saved.added("runs", sized.runs);
+  saved.added("stressed_runs", sized.stressed_runs);
+  saved.added("missed_runs", sized.missed_runs);
   if (saved.has("ceilings") || sized.ceilings) fields(saved, sized.ceilings);
   with_result(saved, sized.result);
 }

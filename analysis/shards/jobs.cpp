@@ -12,6 +12,7 @@
 #include "io/document.hpp"
 #include "io/embedded.hpp"
 #include "io/error.hpp"
+#include "io/render.hpp"
 #include "io/text.hpp"
 
 namespace analysis {
@@ -21,13 +22,10 @@ namespace fs = std::filesystem;
 using kainjow::mustache::list;
 using kainjow::mustache::object;
 
-// Values go in as they are, so each must have been quoted for its place.
 std::string render(const std::string& name, const ShardedJob& job, object values) {
   values.insert(
       {{"shards", std::to_string(job.shards)}, {"cpus", std::to_string(job.cpus)}, {"version", io::version()}});
-  kainjow::mustache::mustache text(std::string(io::embedded_files().at("configs/jobs/" + name + ".mustache")));
-  text.set_custom_escape([](const std::string& value) { return value; });
-  return text.render(values);
+  return io::render("jobs/" + name, values);
 }
 
 void require_files(const ShardedJob& job) {

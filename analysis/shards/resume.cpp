@@ -18,11 +18,12 @@ fs::path record_in(const std::string& folder) { return fs::path(folder) / "point
 
 }  // namespace
 
-std::optional<int> SweepFolder::replications_in(const std::string& path) {
+std::string SweepFolder::option_in(const std::string& path, const std::string& option) {
   std::error_code ignored;
-  if (path.empty() || !fs::exists(record_in(path), ignored)) return std::nullopt;
-  const double count = io::to_number(read_identity(record_in(path)).settings["--replications"]).value_or(0);
-  return count >= 1 && count <= 10000 ? std::optional(static_cast<int>(count)) : std::nullopt;
+  if (path.empty() || !fs::exists(path, ignored)) return "";
+  if (fs::exists(record_in(path), ignored)) return read_identity(record_in(path)).settings[option];
+  const std::vector<std::string> shards = shard_files_in(path);
+  return shards.empty() ? "" : read_shard(shards.front()).identity.settings[option];
 }
 
 SweepFolder::SweepFolder(std::string path, SweepIdentity identity)

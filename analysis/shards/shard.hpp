@@ -59,8 +59,8 @@ class SweepFolder {
  public:
   // Creates it. Throws io::InputError, and changes nothing, if it holds another sweep.
   SweepFolder(std::string path, SweepIdentity identity);
-  // That the sweep in this folder was begun with, if it holds one.
-  static std::optional<int> replications_in(const std::string& path);
+  // The option that the sweep in this folder was begun with; empty if it holds none.
+  static std::string option_in(const std::string& path, const std::string& option);
 
   // Of these points, those that were finished before. One whose file is unusable is left out, with a warning.
   std::vector<SweepPoint> finished(const std::vector<size_t>& indices, std::vector<std::string>& warnings) const;

@@ -1,9 +1,12 @@
 #include "analysis/sizing/machines.hpp"
 
-#include <numeric>
+#include <algorithm>
 
+#include "analysis/sizing/size.hpp"
 #include "analysis/study/edit.hpp"
+#include "io/embedded.hpp"
 #include "io/error.hpp"
+#include "io/text.hpp"
 
 namespace analysis {
 namespace {
@@ -17,22 +20,32 @@ bool is_custom(const Study& study, const Path& path, const Machine& machine) {
   return machine.type.empty() || ScenarioEdit(study).overrides_machine(path);
 }
 
-std::vector<Machine> listed(const std::vector<size_t>& types, const Machine& own) {
-  std::vector<Machine> machines;
-  for (const size_t index : types) {
-    const Machine& machine = models::machine_catalogue()[index];
-    if (std::ranges::count(machines, machine.type, &Machine::type) == 0)
-      machines.push_back(machine.type == own.type ? own : machine);
+std::vector<Machine> priced(std::vector<Machine> machines, const Study& study, const Machine& own) {
+  for (Machine& machine : machines) {
+    study.scenario.cluster.prices.price(machine);
+    if (machine.type == own.type) machine = own;
   }
   return machines;
 }
 
-// Beside the nodes that the other pools start with.
-int allowed_nodes(const Study& study, size_t pool, const Machine& machine) {
-  const models::ClusterConfig& cluster = study.scenario.cluster;
-  const int in_quota = cluster.quota.room_for(machine, cluster.pools,
-                                              [&](size_t i) { return i == pool ? 0 : cluster.pools[i].initial; });
-  return std::min(in_quota, cluster.placer.single_node ? 1 : study.sizing.max_nodes.value_or(ScenarioEdit::most_nodes));
+std::vector<Machine> listed(const models::Names& types) {
+  std::vector<Machine> machines;
+  for (const std::string& type : types) {
+    if (std::ranges::count(machines, type, &Machine::type) == 0) machines.push_back(models::machine_named(type));
+  }
+  return machines;
+}
+
+std::vector<Machine> family_of(const Machine& own) {
+  std::vector<Machine> machines = models::all_machines();
+  std::erase_if(machines, [&](const Machine& machine) {
+    return machine.family != own.family || machine.type.find("metal") != std::string::npos;
+  });
+  return machines;
+}
+
+bool is_at_least(const Machine& machine, const Machine& least) {
+  return machine.cpu >= least.cpu && machine.memory >= least.memory;
 }
 
 std::optional<NodeType> node_type_of(const Study& study, size_t pool, const Machine& machine) {
@@ -45,16 +58,23 @@ std::optional<NodeType> node_type_of(const Study& study, size_t pool, const Mach
   } catch (const io::InputError&) {
     return std::nullopt;  // too small for the system's own pods
   }
-  const auto demand = models::Capacity(study.scenario).demand(pool, room);
-  const int most = allowed_nodes(study, pool, machine);
-  return demand && most > 0 ? std::optional(NodeType{machine, *demand, most}) : std::nullopt;
+  const models::Capacity capacity(study.scenario);
+  const auto demand = capacity.demand(pool, room);
+  if (!demand) return std::nullopt;
+  double share = 0;
+  for (const auto& notebook : demand->notebooks) share += notebook.second;
+  const double standing =
+      demand->standing + static_cast<double>(demand->per_user_pods) * demand->per_user_pod.largest_share_of(room);
+  return NodeType{machine, capacity.sessions() * demand->nodes_per_session() + standing,
+                  share > 0 ? demand->nodes_per_session() / share : 0};
 }
 
 }  // namespace
 
 double ranking_price(const Machine& machine) {
   constexpr double per_core = 0.048;  // of m6i, in the catalogue
-  return machine.price.value_or(per_core * machine.cpu.value);
+  constexpr double per_gpu = 1;       // about an A10's
+  return machine.prices.on_demand.value_or(per_core * machine.cpu.value + per_gpu * machine.gpus);
 }
 
 size_t pool_to_size(const Study& study) {
@@ -73,97 +93,95 @@ size_t pool_to_size(const Study& study) {
                                                          "nothing to size; check their taints and labels"));
 }
 
-std::vector<Machine> control_plane_choices(const Study& study) {
+std::optional<Machine> advised_machine(const Study& study, const char* role, int workers) {
+  const std::string path = "configs/openshift-sizing.yaml";
+  static const io::Node table = io::parse_yaml(std::string(io::embedded_files().at(path)), path);
+  if (std::ranges::count(table["presets"].children, study.parameters.resolved["cluster"]["preset"].text,
+                         &io::Node::text) == 0)
+    return std::nullopt;
+  const std::vector<io::Node>& rows = table[role].children;
+  const io::Node& row = *std::find_if(rows.begin(), rows.end() - 1,
+                                      [&](const io::Node& one) { return io::to_number(one.key) >= workers; });
+  return Machine{.cpu = {*io::to_number(row.children[0].text)},
+                 .memory = sim::gibibytes(*io::to_number(row.children[1].text))};
+}
+
+std::vector<Machine> control_plane_choices(const Study& study, int workers) {
   const Machine& own = study.scenario.cluster.control_plane.machine;
+  const Path path{"cluster", "control_plane"};
   if (own.is_managed() || study.scenario.cluster.control_plane.count == 0) return {own};
-  std::vector<Machine> machines = listed(study.sizing.control_plane_types, own);
-  if (machines.empty() && !is_custom(study, {"cluster", "control_plane"}, own)) {
-    // Its memory is not simulated, so the floor is OpenShift's smallest recommendation.
-    std::ranges::copy_if(models::machine_catalogue(), std::back_inserter(machines), [&](const Machine& machine) {
-      return machine.family == own.family && machine.cpu.value >= 4 && machine.memory >= sim::gibibytes(16);
-    });
-  } else if (machines.empty() && own.type.empty() && !own.price) {
-    for (const double cores : {4, 8, 16, 32, 64}) {
-      machines.push_back(cores == own.cpu.value ? own : Machine{.cpu = {cores}, .memory = sim::gibibytes(4 * cores)});
-    }
+  const Machine least =
+      advised_machine(study, "control_plane", workers).value_or(Machine{.cpu = {4}, .memory = sim::gibibytes(16)});
+  std::vector<Machine> machines = listed(study.sizing.control_plane_types);
+  if (machines.empty() && !is_custom(study, path, own)) {
+    machines = family_of(own);
+  } else if (machines.empty() && own.type.empty() && !own.own_price) {
+    for (const double cores : {4, 8, 16, 24, 32, 64})
+      machines.push_back({.cpu = {cores}, .memory = std::max(sim::gibibytes(4 * cores), least.memory)});
   }
   if (machines.empty()) return {own};
+  if (!machines.front().type.empty()) machines = priced(machines, study, own);
   std::ranges::sort(machines, {}, [](const Machine& machine) {
     return std::tuple(machine.cpu.value, ranking_price(machine), machine.type);
   });
-  // Only CPUs matter to the model, so one that costs no less than a larger one is of no use.
+  const Machine largest = machines.back();
+  if (study.sizing.control_plane_types.empty() || advised_machine(study, "control_plane", workers))
+    std::erase_if(machines, [&](const Machine& machine) { return !is_at_least(machine, least); });
+  if (machines.empty()) return {largest};
+
+  // One that costs no less than a larger one is of no use.
   std::vector<Machine> ladder;
   for (const Machine& machine : machines) {
-    if (!ladder.empty() && ladder.back().cpu.value == machine.cpu.value) continue;
+    if (!ladder.empty() && is_at_least(ladder.back(), machine)) continue;
     std::erase_if(ladder, [&](const Machine& smaller) { return ranking_price(smaller) >= ranking_price(machine); });
     ladder.push_back(machine);
   }
+  if (native_name(study, path / "type").empty()) ladder.resize(1);
   return ladder;
 }
 
-std::vector<NodeType> node_choices(const Study& study, size_t pool) {
+Machine infra_machine(const Study& study, int workers) {
+  const Machine& own = study.scenario.cluster.infra;
+  const auto least = advised_machine(study, "infra", workers);
+  if (!least || own.own_price) return own;
+  if (own.type.empty()) return *least;
+  const std::vector<Machine> family = family_of(own);
+  const auto found = std::ranges::find_if(family, [&](const Machine& machine) { return is_at_least(machine, *least); });
+  return found == family.end() ? own : *found;
+}
+
+std::vector<NodeType> node_choices(const Study& study, size_t pool, bool is_main) {
   const models::PoolConfig& config = study.scenario.cluster.pools[pool];
   const Machine& own = config.machine;
-  std::vector<Machine> machines = listed(study.sizing.node_types, own);
-  if (machines.empty()) machines = {own};
-  if (study.sizing.node_types.empty() && !is_custom(study, {"cluster", "pools", config.name}, own)) {
+  std::vector<Machine> machines = is_main ? listed(study.sizing.node_types) : std::vector<Machine>();
+  // A commitment is for the machines that there are.
+  if (machines.empty() && config.committed == 0 && !is_custom(study, {"cluster", "pools", config.name}, own)) {
     const bool gpus = std::ranges::any_of(
         models::Capacity(study.scenario).notebooks_for(pool),
         [](const Notebook& notebook) { return notebook.profile->spec.requests[models::Resource::gpus] > 0; });
-    // A request names no GPU model, so the family stays.
-    std::ranges::copy_if(models::machine_catalogue(), std::back_inserter(machines), [&](const Machine& machine) {
-      return machine.type != own.type && machine.provider == own.provider &&
-             (gpus && own.gpus > 0 ? machine.family == own.family : (machine.gpus > 0) == gpus);
-    });
+    // A GPU's model stays, and so does the processor's architecture, which the images were built for.
+    if (own.gpus > 0 ? gpus : own.arm) {
+      machines = family_of(own);
+    } else {
+      machines = {own};
+      std::ranges::copy_if(models::common_machines(), std::back_inserter(machines), [&](const Machine& machine) {
+        return machine.type != own.type && machine.provider == own.provider && (machine.gpus > 0) == gpus;
+      });
+    }
+    machines = priced(machines, study, own);
+    const auto has_price = [&](const Machine& machine) {
+      return machine.prices.on_demand && (config.spot.share == 0 || machine.prices.spot);
+    };
+    std::erase_if(machines, [&](const Machine& machine) { return machine.type != own.type && !has_price(machine); });
+  } else {
+    machines = machines.empty() ? std::vector{own} : priced(machines, study, own);
   }
   std::vector<NodeType> types;
   for (const Machine& machine : machines) {
     if (auto type = node_type_of(study, pool, machine)) types.push_back(std::move(*type));
   }
-  if (types.empty()) types.push_back({machines.front(), {}, std::min(1, allowed_nodes(study, pool, machines.front()))});
+  if (types.empty()) types.push_back({machines.front(), 1});
   return types;
-}
-
-std::vector<size_t> shortlist(const Study& study, size_t pool, const std::vector<NodeType>& types, double peak_users) {
-  constexpr size_t by_pool = 4;
-  constexpr size_t by_seat = 2;
-  const int spare = study.sizing.wants_headroom() ? 1 : 0;
-  const auto too_few = [&](size_t i) { return types[i].demand.nodes_for(peak_users) + spare > types[i].most; };
-  const auto pool_price = [&](size_t i) {
-    return std::pair(too_few(i), (types[i].demand.nodes_for(peak_users) + spare) * ranking_price(types[i].machine));
-  };
-  std::vector<size_t> order(types.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, pool_price);
-  if (!study.sizing.node_types.empty()) return order;
-
-  // Machines of one shape behave almost alike, so only the cheapest of each competes.
-  std::vector<size_t> shapes;
-  for (const size_t i : order) {
-    const auto alike = [&](size_t j) {
-      return types[j].machine.cpu.value == types[i].machine.cpu.value && types[j].per_user == types[i].per_user &&
-             types[j].machine.memory.value == types[i].machine.memory.value;
-    };
-    if (std::ranges::none_of(shapes, alike)) shapes.push_back(i);
-  }
-  // Without seats to count, only a run shows what a machine carries.
-  if (!study.scenario.cluster.placer.reserves) return shapes;
-  std::vector<size_t> chosen(shapes.begin(), shapes.begin() + std::min<ptrdiff_t>(by_pool, std::ssize(shapes)));
-  // An autoscaled pool seldom runs its spare node, so there the price of a seat matters more.
-  std::ranges::stable_sort(shapes, {}, [&](size_t i) { return std::pair(too_few(i), types[i].price_per_user()); });
-  const bool crowding = std::ranges::any_of(
-      study.scenario.groups, [](const auto& group) { return group.usage.uses_cpu() || group.usage.uses_memory(); });
-  std::vector<double> ratios;
-  for (size_t rank = 0; rank < shapes.size(); ++rank) {
-    const Machine& machine = types[shapes[rank]].machine;
-    const double ratio = machine.memory.value / machine.cpu.value;
-    const bool new_ratio = std::ranges::count(ratios, ratio) == 0;
-    ratios.push_back(ratio);
-    if (rank < by_seat || (crowding && new_ratio)) chosen.push_back(shapes[rank]);
-  }
-  const std::string& own = study.scenario.cluster.pools[pool].machine.type;
-  std::erase_if(order, [&](size_t i) { return std::ranges::count(chosen, i) == 0 && types[i].machine.type != own; });
-  return order;
 }
 
 }  // namespace analysis

@@ -1,31 +1,33 @@
 #pragma once
 
+// The machines that `size` chooses among.
 #include "analysis/study/study.hpp"
 #include "models/world/capacity.hpp"
 
-// The machines that `size` chooses among.
 namespace analysis {
 
-// Dollars an hour. A machine with no price counts by its CPUs: good for ranking designs, never for showing.
+// Dollars an hour. A machine with no price counts by its CPUs and GPUs: good for ranking designs, never for showing.
 double ranking_price(const models::Machine& machine);
 
-// Throws io::InputError if notebooks may run in none.
+// The pool that most users can run in, or the one that `sizing.pool` names. Throws io::InputError if there is none.
 size_t pool_to_size(const Study& study);
 
-// Smallest first.
-std::vector<models::Machine> control_plane_choices(const Study& study);
+// From the least that the vendor advises for so many workers; nothing if it publishes no table.
+std::optional<models::Machine> advised_machine(const Study& study, const char* role, int workers);
+// Smallest first. Only its own, if the provider chooses it.
+std::vector<models::Machine> control_plane_choices(const Study& study, int workers);
+// The smallest that is no less than advised.
+models::Machine infra_machine(const Study& study, int workers);
 
 struct NodeType {
   models::Machine machine;
-  models::Capacity::Demand demand;
-  int most = 0;  // nodes that the quota and sizing.max_nodes allow
-  double per_user = demand.nodes_per_session();
-
-  double price_per_user() const { return ranking_price(machine) * per_user; }
+  double nodes_for_all = 0;  // if every session and workload that may run in the pool ran at once
+  double per_session = 0;    // for each of the pool's own sessions
+  double need = 0;           // nodes that the pool's pods fill at their peak
+  int most = 0;              // that the quota and the other bounds allow
 };
-// All that are allowed and hold the pool's notebooks; the pool's own if none does.
-std::vector<NodeType> node_choices(const Study& study, size_t pool);
-// Those worth simulating, cheapest first, as indices. All of them, if the scenario lists them.
-std::vector<size_t> shortlist(const Study& study, size_t pool, const std::vector<NodeType>& types, double peak_users);
+
+// All that are allowed and hold the pool's pods; the pool's own if none does.
+std::vector<NodeType> node_choices(const Study& study, size_t pool, bool is_main);
 
 }  // namespace analysis

@@ -1,330 +1,256 @@
 #include "analysis/sizing/search.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <set>
 
-#include "analysis/sizing/candidate.hpp"
-#include "analysis/sizing/space.hpp"
-#include "analysis/study/load.hpp"
-#include "io/error.hpp"
+#include "models/world/month.hpp"
 
 namespace analysis {
 namespace {
 
-constexpr int most_remedies = 8;
-constexpr size_t most_confirmations = 20;
-constexpr double cost_noise = 0.01;  // how far one run's cost may mislead about two designs
+constexpr double hours_a_month = models::one_month.value / 3600;
 
-Estimates metrics_of(const Variant& variant) { return estimate(variant.trial->study, variant.trial->runs); }
-
-bool was_crowded(const Candidate& candidate) {
-  return candidate.too_small &&
-         (candidate.too_small->cause.kind == Cause::cpu || candidate.too_small->cause.kind == Cause::memory);
+// The counts of one machine, for another.
+PoolDesign scaled_to(PoolDesign design, size_t type, const PoolSpace& space) {
+  const double factor = space.types[type].need / std::max(space.types[design.type].need, 1e-9);
+  const auto scale = [&](int& count) {
+    count = count <= 1 ? count : 1 + static_cast<int>(std::ceil((count - 1) * factor - 0.25));
+  };
+  design.type = type;
+  scale(design.base);
+  std::ranges::for_each(design.warm, scale);
+  return design;
 }
 
-std::vector<int> counts(int from, int to) {
-  std::vector<int> all(std::max(to - from + 1, 0));
-  std::iota(all.begin(), all.end(), from);
-  return all;
+Design with_pool(Design design, size_t pool, PoolDesign own) {
+  design.pools[pool] = std::move(own);
+  return design;
 }
 
 }  // namespace
 
-// Each failed confirmation adds a hard case that every later design must pass, so the search moves towards safety.
-Candidate* Search::run() {
-  while (find_upper_bound()) {
-    const bool last_resort = hard_cases_.size() >= most_confirmations;
-    if (!last_resort) search();
-    if (last_resort)
-      best_ = allows(Strategy::fixed) && hard_cases_.size() < 2 * most_confirmations ? upper_bound_ : nullptr;
-    if (best_ == nullptr) return nullptr;
-    const std::optional<HardCase> failure = best_->confirm(runner_);
-    if (!failure) return best_;
-    hard_cases_.push_back(*failure);
+std::optional<Design> Search::run() {
+  constexpr int most_attempts = 25;
+  constexpr ptrdiff_t most_added = 4;
+  survey();
+  upper_bound_ = space_.upper_bound();
+  // A draw that no design can meet says nothing about which to choose.
+  std::vector<Case> hard = std::exchange(judge.cases, {});
+  for (size_t stress = judge.stresses() > 0 ? 1 : 0; stress <= judge.stresses(); ++stress)
+    judge.cases.push_back({judge.runner.options().seed, 0, stress});
+  const bool possible = find_upper_bound(hard) || find_upper_bound(judge.cases);
+  std::erase_if(hard, [&](const Case& one) { return !possible || !judge.try_on(upper_bound_, {one}).front().passes; });
+  if (hard.size() > 1) judge.cases.clear();
+  judge.cases.insert(judge.cases.end(), hard.begin(), hard.end());
+
+  closest = upper_bound_;
+  std::optional<Design> found;
+  while (possible && !found && attempts_ < most_attempts) {
+    const std::optional<Design> design = solve();
+    if (!design) break;
+    confirmation = confirm(*design);
+    if (confirmation.passed()) found = design;
+    closest = *design;
+    if (confirmation.missed.empty()) break;
+    previous_ = design;
+    previous_cases_ = judge.cases.size();
+    judge.cases.insert(judge.cases.end(), confirmation.missed.begin(),
+                       confirmation.missed.begin() + std::min(std::ssize(confirmation.missed), most_added));
   }
-  return nullptr;
-}
-
-Candidate* Search::find(const Design& design) {
-  const std::string key = io::to_flow_yaml(space_.overlay_of(design).root());
-  try {
-    return &candidates_.try_emplace(key, space_, design, runner_.options().seed).first->second;
-  } catch (const io::InputError&) {
-    return nullptr;
+  if (!found) {
+    for (const Case& one : confirmation.beyond.empty() ? judge.cases : confirmation.beyond) {
+      if (!closest_missed && !judge.try_on(closest, {one}).front().passes) closest_missed = one;
+    }
   }
+
+  // The scenario's own design competes, if it is among the choices.
+  const Design given{.given = true};
+  const auto advised = advised_machine(space_.study, "control_plane", space_.workers());
+  const models::Machine& masters = space_.study.scenario.cluster.control_plane.machine;
+  if (space_.study.sizing.is_narrowed() ||
+      (advised && (masters.cpu < advised->cpu || masters.memory < advised->memory)))
+    return found;
+  if ((found && judge.price(given).total > 0.99 * judge.price(*found).total) || !judge.screen(given).passes)
+    return found;
+  Confirmation own = confirm(given);
+  if (!own.passed()) return found;
+  confirmation = std::move(own);
+  return given;
 }
 
-Candidate* Search::examine(const Design& design) {
-  Candidate* candidate = find(design);
-  if (candidate == nullptr) return nullptr;
-  candidate->screen_once(runner_);
-  candidate->screen(runner_);
-  candidate->screen_on(runner_, hard_cases_);
-  return candidate;
+// The smallest control plane comes first. A larger one is tried only if that one is nearly full, and could save more
+// in the pools than it costs.
+std::optional<Design> Search::solve() {
+  constexpr double nearly_full = 0.8;
+  const Screen screen = [&](const Design& design) { return judge.screen(design, previous_cases_); };
+  const Batch control_plane{{[](Design& of) -> int& { return of.control_plane; }}};
+  const Design smallest{.control_plane = previous_ ? previous_->control_plane : 0};
+  std::optional<Design> best;
+  for (Design design = lower(upper_bound_, control_plane, screen, &smallest, true);
+       design.control_plane < std::ssize(space_.control_planes); ++design.control_plane) {
+    const std::optional<Design> solved = solve_pools(design);
+    if (!solved) continue;
+    if (best && judge.price(*solved).total >= judge.price(*best).total) break;
+    best = solved;
+    if (design.control_plane + 1 == std::ssize(space_.control_planes) || screen(*best).control_plane_use < nearly_full)
+      break;
+    const double step = ranking_price(space_.control_planes[design.control_plane + 1]) -
+                        ranking_price(space_.control_planes[design.control_plane]);
+    const std::vector<double> pools = judge.price(*best).pools;
+    if (step * space_.study.scenario.cluster.control_plane.count * hours_a_month >
+        std::reduce(pools.begin(), pools.end()) / 2)
+      break;
+  }
+  // With its real nodes, it may need less than it did with those of the upper bound.
+  return best ? std::optional(lower(*best, control_plane, screen, &smallest, true)) : best;
 }
 
-double Search::cost(const Candidate& candidate, size_t most_runs) const {
-  const Trial& trial = *candidate.screened.front().trial;
-  std::vector<double> costs(std::min(trial.runs.size(), most_runs));
-  for (size_t i = 0; i < costs.size(); ++i) costs[i] = ranking_cost(trial.study, space_.pool, trial.runs[i], span_);
-  return mean_of(costs);
-}
-
-// A warm seat for every user and the largest control plane show the load when nothing holds it back, the settings
-// that must change at any size, and whether any design can pass.
-bool Search::find_upper_bound() {
-  upper_bound_ = nullptr;
-  const double users = space_.sessions;
-  // Without reservations a node's load is only known on average, so bursts need far more.
-  const bool reserves = space_.study.scenario.cluster.placer.reserves;
-  const double room = reserves ? 1.25 : 4;
-  const auto nodes_of = [&](size_t type) {
-    const NodeType& of = space_.node_types[type];
-    return std::min(std::max(of.demand.nodes_for(room * users) + 1, space_.study.sizing.min_nodes), of.most);
-  };
-  std::vector<size_t> types = shortlist(space_.study, space_.pool, space_.node_types, users);
-  std::ranges::stable_sort(types, std::greater(), [&](size_t type) {
-    const double seats = nodes_of(type) / space_.node_types[type].per_user;
-    return reserves ? std::min(seats, users) : seats;
+// The pool whose seats cost most comes first, so that pools which share users leave them to the cheapest.
+std::optional<Design> Search::solve_pools(Design design) {
+  std::vector<size_t> order(space_.pools.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t pool) {
+    const NodeType& type = space_.pools[pool].types.front();
+    return space_.pools[pool].is_given() ? -1 : ranking_price(type.machine) * type.per_session;
   });
-  for (const size_t type : types) {
-    std::optional<Design> design = Design{space_.control_planes.size() - 1, type, Strategy::fixed, nodes_of(type)};
-    if (is_outdone(*design)) continue;
-    Candidate* candidate = nullptr;
-    for (int round = 0; design && round <= 2 * most_remedies; ++round) {
-      Candidate* next = examine(*design);
-      if (next == nullptr) break;
-      candidate = next;
-      if (!candidate->too_small) break;
-      design = remedy_in_other_pools(space_, *candidate);
-      if (!design) design = remedy(space_, *candidate);
-      if (!design) design = with_twice_the_nodes(space_, *candidate);
+  // Replicas that take nodes are settled before the pools that they are in.
+  for (size_t knob = 0; knob < space_.knobs.size(); ++knob) {
+    if (!space_.knobs[knob].takes_nodes) continue;
+    const Batch replicas{{[knob](Design& of) -> int& { return of.knobs[knob]; }, space_.knobs[knob].least}};
+    design = lower(
+        design, replicas, [&](const Design& one) { return judge.screen(one, previous_cases_); },
+        previous_ ? &*previous_ : nullptr, previous_.has_value());
+  }
+  for (const size_t pool : order) {
+    if (!solve_pool(pool, design)) return std::nullopt;
+  }
+  return lower_knobs(design);
+}
+
+// A limit that must be raised gets one doubling more than the hard cases need, since that costs nothing.
+Design Search::lower_knobs(Design design) {
+  const Screen screen = [&](const Design& one) { return judge.screen(one, previous_cases_); };
+  Batch batch;
+  for (size_t knob = 0; knob < space_.knobs.size(); ++knob) {
+    if (!space_.knobs[knob].takes_nodes)
+      batch.push_back({[knob](Design& of) -> int& { return of.knobs[knob]; }, space_.knobs[knob].given});
+  }
+  if (batch.empty()) return design;
+  const Design least = lower(design, batch, screen, previous_ ? &*previous_ : nullptr, previous_.has_value());
+  for (size_t knob = 0; knob < space_.knobs.size(); ++knob) {
+    const bool raised = least.knobs[knob] > (previous_ ? previous_->knobs[knob] : space_.knobs[knob].given);
+    design.knobs[knob] = std::min(design.knobs[knob], least.knobs[knob] + (raised ? 1 : 0));
+  }
+  return screen(design).passes ? design : least;
+}
+
+// A fixed pool costs at least the nodes that its pods fill, and one that scales at least what it does with no warm-up.
+std::vector<Search::Option> Search::options_for(size_t pool, const Design& design) {
+  const PoolSpace& own = space_.pools[pool];
+  std::vector<Option> options;
+  std::vector<Design> cold;
+  for (size_t type = 0; type < own.types.size(); ++type) {
+    for (const Strategy strategy : own.strategies) {
+      PoolDesign least = space_.upper_bound(pool, type, strategy);
+      const bool scales = strategy == Strategy::prewarm || strategy == Strategy::placeholders;
+      const bool shares = std::ranges::count(space_.pools, own.family, &PoolSpace::family) > 1;
+      const double filled =
+          shares ? 0 : own.types[type].need * (space_.study.scenario.cluster.placer.reserves ? 0.9 : 0.5);
+      least.base = strategy == Strategy::fixed ? std::max({static_cast<int>(std::ceil(filled)), own.fewest, own.floor})
+                   : strategy == Strategy::prewarm ? own.floor
+                                                   : 0;
+      least.on_demand = 0;
+      std::ranges::fill(least.warm, 0);
+      const bool spot = space_.study.scenario.cluster.pools[pool].spot.share > 0;
+      options.push_back(
+          {least, scales || spot ? 0 : least.base * ranking_price(own.types[type].machine) * hours_a_month});
+      if (scales) cold.push_back(with_pool(design, pool, least));
     }
-    if (candidate == nullptr) continue;
-    if (upper_bound_ == nullptr || !candidate->too_small) upper_bound_ = candidate;
-    // Another machine helps only if this one was crowded.
-    if (!was_crowded(*candidate)) break;
   }
-  if (upper_bound_ == nullptr)
-    throw io::InputError(
-        space_.study.name +
-        ": sizing: the nodes that it allows cannot hold the platform's own pods; raise sizing.max_nodes or the quota");
-
-  const Estimates metrics = metrics_of(upper_bound_->screened.front());
-  const models::RunConfig& run = space_.study.scenario.run;
-  span_ = run.duration && !run.hold ? *run.duration
-                                    : sim::seconds(60 * std::max(1.0, std::ceil(metrics.value("run.length") / 60)));
-  peak_users_ = metrics.value("users.peak_concurrent");
-  peak_per_minute_ = metrics.value("users.peak_arrivals_per_minute");
-  node_types_ = shortlist(space_.study, space_.pool, space_.node_types, peak_users_);
-  if (std::ranges::count(node_types_, upper_bound_->design.node_type) == 0)
-    node_types_.push_back(upper_bound_->design.node_type);
-  given_ = find({.strategy = Strategy::given});
-  if (given_ != nullptr) given_->screen_once(runner_);
-  return !upper_bound_->too_small;
+  if (options.size() == 1) return options;
+  const std::vector<Price> prices = judge.prices(cold);
+  for (size_t index = 0; Option & option : options) {
+    if (option.design.strategy != Strategy::fixed) option.price = prices[index++].pools[pool];
+  }
+  return options;
 }
 
-// For the peak and three times its Poisson spread, and the spare.
-int Search::safe_nodes(size_t node_type) const {
-  const NodeType& type = space_.node_types[node_type];
-  const double users = std::min(peak_users_ + 3 * std::sqrt(peak_users_), space_.sessions);
-  const SizingConfig& config = space_.study.sizing;
-  return std::min(std::max(type.demand.nodes_for(users) + (config.wants_headroom() ? 1 : 0), config.min_nodes),
-                  type.most);
-}
-
-// The smallest that copes when it has few nodes to look after and nobody waits for one.
-size_t Search::smallest_control_plane() {
-  const std::vector<models::Machine>& ladder = space_.control_planes;
-  if (ladder.size() == 1) return 0;
-  Design design = upper_bound_->design;
-  design.node_type = std::ranges::min(node_types_, {}, [&](size_t type) { return space_.node_types[type].per_user; });
-  design.nodes = safe_nodes(design.node_type);
-  const auto copes = [&](size_t index) {
-    design.control_plane = index;
-    const Candidate* candidate = examine(design);
-    return candidate != nullptr && !candidate->too_small;
-  };
-  const Variant& hottest = upper_bound_->screened[2].trial ? upper_bound_->screened[2] : upper_bound_->screened[0];
-  const double used = ladder.back().cpu.value - metrics_of(hottest).value("control_plane.idle_cores.min");
-  size_t index = 0;
-  while (index + 1 < ladder.size() && ladder[index].cpu.value < used) ++index;
-  if (!copes(index)) design = upper_bound_->design;
-  while (index + 1 < ladder.size() && !copes(index)) ++index;
-  while (index > 0 && copes(index - 1)) --index;
-  return index;
-}
-
-// After a confirmation fails this runs again, mostly on what is already known.
-void Search::search() {
-  best_ = nullptr;
-  failing_share_.clear();
-  for (size_t control_plane = smallest_control_plane(); control_plane < space_.control_planes.size(); ++control_plane) {
-    for (const Strategy strategy : space_.strategies) {
-      for (const size_t type : node_types_) search_workers(control_plane, type, strategy);
+// Best first: the option that may be cheapest is worked out, until the cheapest is one that has been.
+bool Search::solve_pool(size_t pool, Design& design) {
+  constexpr double error_of_scaling = 0.93;
+  const PoolSpace& own = space_.pools[pool];
+  if (!own.has_pods) return true;
+  const auto [place, added] = options_.try_emplace({design.control_plane, pool});
+  std::vector<Option>& options = place->second;
+  if (added) options = options_for(pool, design);
+  std::set<const Option*> settled;
+  while (true) {
+    Option& option = *std::ranges::min_element(options, {}, &Option::price);
+    if (std::isinf(option.price)) return false;
+    if (settled.contains(&option)) {
+      design.pools[pool] = option.design;
+      return true;
     }
-    if (!larger_control_plane_may_pay(control_plane)) break;
-  }
-  if (given_ != nullptr && !space_.study.sizing.is_narrowed()) probe(given_->design);
-  if (best_ != nullptr) polish();
-}
-
-void Search::search_workers(size_t control_plane, size_t node_type, Strategy strategy) {
-  const NodeType& type = space_.node_types[node_type];
-  const Design design{control_plane, node_type, strategy, safe_nodes(node_type), 0, upper_bound_->design.tuning};
-  if (strategy == Strategy::fixed) {
-    const int fewest = space_.study.sizing.min_nodes;
-    const int most = std::min(std::max(type.demand.nodes_for(4 * space_.sessions) + 1, fewest), type.most);
-    return search_along(design, &Design::nodes, counts(fewest, most),
-                        type.demand.nodes_for(peak_users_) + (space_.study.sizing.wants_headroom() ? 1 : 0));
-  }
-  // The first guess is seats for those who come while a node starts. Later machines start where the last one failed.
-  const double lead = lead_time(space_.study.scenario, space_.pool, 1).value / 60;
-  const double guess = type.demand.nodes_for(std::min(peak_per_minute_ * lead, peak_users_) / 2);
-  const auto known = failing_share_.find(strategy);
-  search_along(design, &Design::warm, warm_levels(design.nodes),
-               known == failing_share_.end() ? guess : known->second * design.nodes);
-}
-
-// Looks for the least amount that is enough, among those that could be cheaper than the best so far.
-void Search::search_along(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start) {
-  const auto with = [&](int value) {
-    Design changed = design;
-    changed.*amount = value;
-    return changed;
-  };
-  const auto could_win = [&](int value) {
-    if (best_ == nullptr) return true;
-    try {
-      const Study designed = space_.study.overlaid(space_.overlay_of(with(value)));
-      return least_cost(designed.scenario, space_.pool, span_) < cost(*best_) * (1 - 1e-9);
-    } catch (const io::InputError&) {
-      return true;  // too few nodes to be valid, so it lies below any that is too expensive
+    const auto sibling = std::ranges::find_if(options, [&](const Option& other) {
+      return other.cases && std::isfinite(other.price) && other.design.strategy == option.design.strategy;
+    });
+    const bool guided = !option.cases && sibling != options.end() && option.design.strategy != Strategy::fixed;
+    if (guided && !std::exchange(option.estimated, true)) {
+      const double likely =
+          judge.price(with_pool(design, pool, scaled_to(sibling->design, option.design.type, own))).pools[pool];
+      if (std::isfinite(likely)) option.price = std::max(option.price, error_of_scaling * likely);
+      continue;
     }
-  };
-  ptrdiff_t low = 0;
-  ptrdiff_t high = std::ranges::partition_point(amounts, could_win) - amounts.begin() - 1;
-  ptrdiff_t next = std::ranges::upper_bound(amounts, start + 1e-9) - amounts.begin() - 1;
-  bool went_up = false;
-  bool went_down = false;
-  for (ptrdiff_t step = 1; low <= high; step *= 2) {
-    next = std::clamp(next, low, high);
-    const Outcome outcome = probe(with(amounts[next]));
-    if (!outcome.enough) {
-      low = next + 1;
-      went_up = true;
-      if (amount == &Design::warm) failing_share_[design.strategy] = 1.0 * amounts[next] / design.nodes;
+    settle(pool, option, guided ? &*sibling : nullptr, design);
+    if (options.size() == 1 && option.cases) option.price = 0;
+    if (options.size() > 1 && option.cases) {
+      const Price price = judge.price(with_pool(design, pool, option.design));
+      option.price = price.pools[pool] + 1e9 * price.overspends;
     }
-    if (outcome.enough || outcome.too_costly) {
-      high = next - 1;
-      went_down = true;
-    }
-    next = went_up && went_down ? (low + high) / 2 : went_up ? next + step : next - step;
-  }
-  if (amount == &Design::warm && went_down && !went_up) failing_share_[design.strategy] = 0;
-}
-
-Search::Outcome Search::probe(Design design) {
-  for (int round = 0;; ++round) {
-    Candidate* candidate = is_outdone(design) ? nullptr : find(design);
-    if (candidate == nullptr) return {false, false};
-    candidate->screen_once(runner_);
-    if (!candidate->overspends && beats_best(*candidate, polishing_ ? 1 : 1 + cost_noise)) {
-      candidate->screen(runner_);
-      candidate->screen_on(runner_, hard_cases_);
-    }
-    // A lower maximum takes margin away, so it must save more than noise.
-    const bool too_costly = candidate->overspends || !beats_best(*candidate, polishing_ ? 1 - cost_noise : 1);
-    if (!candidate->too_small) {
-      if (!too_costly) best_ = candidate;
-      return {true, too_costly};
-    }
-    const auto mended = too_costly || polishing_ || round == most_remedies ? std::nullopt : remedy(space_, *candidate);
-    if (!mended) return {false, too_costly};
-    design = *mended;
+    settled.insert(&option);
   }
 }
 
-// On the runs that both have had, which met the same users.
-bool Search::beats_best(const Candidate& candidate, double factor) const {
-  if (best_ == nullptr) return true;
-  const size_t runs =
-      std::min(candidate.screened.front().trial->runs.size(), best_->screened.front().trial->runs.size());
-  return cost(candidate, runs) < cost(*best_, runs) * factor * (1 - 1e-9);
-}
+// Leaves it with no cases and an infinite price if no counts are enough.
+void Search::settle(size_t pool, Option& option, const Option* sibling, Design design) {
+  const size_t first = std::min(option.cases.value_or(0), judge.cases.size() - 1);
+  const Screen screen = [&](const Design& one) { return judge.screen(one, first); };
+  const bool again = std::exchange(option.cases, judge.cases.size()).has_value();
+  Design guess = with_pool(
+      design, pool,
+      sibling != nullptr ? scaled_to(sibling->design, option.design.type, space_.pools[pool]) : option.design);
+  const bool fixed = option.design.strategy == Strategy::fixed;
+  // Nothing of it is less than it was, or than it can be.
+  if (sibling == nullptr && (again || !fixed) &&
+      option.design.base <= space_.pools[pool].types[option.design.type].most && screen(guess).passes)
+    return;
 
-// On plain servers, a design with no more servers, CPU or memory than one that was too crowded must fail too.
-bool Search::is_outdone(const Design& design) const {
-  if (space_.study.scenario.cluster.placer.reserves || design.strategy == Strategy::given) return false;
-  const models::Machine& machine = space_.node_types[design.node_type].machine;
-  return std::ranges::any_of(candidates_, [&](const auto& entry) {
-    const Design& failed = entry.second.design;
-    const models::Machine& other = space_.node_types[failed.node_type].machine;
-    return was_crowded(entry.second) && failed.strategy != Strategy::given && failed.nodes >= design.nodes &&
-           other.cpu >= machine.cpu && other.memory >= machine.memory;
-  });
-}
-
-// Only if a design failed while its control plane was nearly full, and would still win with the next one's price.
-bool Search::larger_control_plane_may_pay(size_t control_plane) const {
-  const std::vector<models::Machine>& ladder = space_.control_planes;
-  if (control_plane + 1 == ladder.size()) return false;
-  const double extra = (ranking_price(ladder[control_plane + 1]) - ranking_price(ladder[control_plane])) *
-                       space_.study.scenario.cluster.control_plane.count * (span_ / sim::hours(1));
-  return best_ == nullptr || std::ranges::any_of(candidates_, [&](const auto& entry) {
-           const Candidate& failed = entry.second;
-           if (!failed.too_small || failed.design.strategy == Strategy::given ||
-               failed.design.control_plane != control_plane)
-             return false;
-           const double idle = failed.too_small->metrics.value("control_plane.idle_cores.min");
-           const bool hot =
-               idle < 0.1 * ladder[control_plane].cpu.value || failed.too_small->cause.kind == Cause::control_plane;
-           return hot && failed.too_small->cause.kind != Cause::seats && cost(failed) + extra < cost(*best_);
-         });
-}
-
-void Search::polish() {
-  if (best_->design.strategy == Strategy::given) return;
-  if (const auto fewer = with_fewer_replicas(space_, *best_)) probe(*fewer);
-  if (const Design design = best_->design; design.strategy != Strategy::fixed) {
-    polishing_ = true;
-    search_along(design, &Design::nodes, counts(std::max(design.warm, space_.study.sizing.min_nodes), design.nodes - 1),
-                 design.nodes);
-    polishing_ = false;
+  design.pools[pool] = space_.upper_bound(pool, option.design.type, option.design.strategy);
+  // A window's warm-up can make up for a lower base, so that is tried before a base that holds everyone.
+  Design lean = design;
+  if (!design.pools[pool].warm.empty())
+    lean.pools[pool].base = std::min(guess.pools[pool].base, design.pools[pool].base);
+  if (screen(lean).passes) {
+    design = lean;
+  } else if (!screen(design).passes) {
+    option.cases.reset();
+    option.price = INFINITY;
+    return;
   }
-  const auto tighter = with_tighter_spawn_limit(space_, *best_);
-  Candidate* candidate = tighter ? examine(*tighter) : nullptr;
-  if (candidate != nullptr && !candidate->too_small && !candidate->overspends) best_ = candidate;
-}
-
-Candidate& Search::closest() {
-  if (upper_bound_->too_small) return *upper_bound_;
-  // The cheapest that only overspends, or else the most expensive that is too small.
-  Candidate* closest = nullptr;
-  const auto rank = [&](const Candidate& candidate) {
-    return std::pair(candidate.too_small.has_value(), candidate.too_small ? -cost(candidate) : cost(candidate));
-  };
-  for (auto& [key, candidate] : candidates_) {
-    if (!candidate.too_small && !candidate.overspends) continue;
-    if (closest == nullptr || rank(candidate) < rank(*closest)) closest = &candidate;
+  // The first guess is a seat for everyone in a window, and the node that may be lost.
+  const PoolSpace& own = space_.pools[pool];
+  for (size_t i = 0; !again && sibling == nullptr && i < guess.pools[pool].warm.size(); ++i) {
+    const NodeType& type = own.types[option.design.type];
+    guess.pools[pool].warm[i] =
+        static_cast<int>(std::ceil(std::min(own.windows[i].sessions * type.per_session, type.need))) +
+        (judge.stresses() > 0 ? 1 : 0);
+    guess.pools[pool].lead = 1;
   }
-  return closest != nullptr ? *closest : *upper_bound_;
-}
-
-const Candidate* Search::nearest_failure(const Design& winner, double limit) const {
-  const auto nearness = [&](const Candidate& candidate) {
-    const Design& design = candidate.design;
-    // An autoscaled pool with a lower maximum saves next to nothing, and says only that seats ran out.
-    const bool only_capped =
-        design.strategy != Strategy::fixed && design.warm == winner.warm && design.nodes < winner.nodes;
-    return std::tuple(!only_capped, design.strategy == winner.strategy, design.node_type == winner.node_type,
-                      cost(candidate));
-  };
-  const Candidate* nearest = nullptr;
-  for (const auto& [key, candidate] : candidates_) {
-    if (!candidate.too_small || &candidate == given_ || cost(candidate) >= limit) continue;
-    if (nearest == nullptr || nearness(candidate) > nearness(*nearest)) nearest = &candidate;
-  }
-  return nearest;
+  for (Batch& batch : dimensions_of(space_, pool, design.pools[pool]))
+    design = lower(design, std::move(batch), screen, &guess, again);
+  option.design = design.pools[pool];
 }
 
 }  // namespace analysis

@@ -1,65 +1,65 @@
 #pragma once
 
-#include "analysis/sizing/candidate.hpp"
+#include "analysis/sizing/dimension.hpp"
 
 namespace analysis {
 
-// Finds the cheapest design of a space. It takes more nodes, more warmth and a larger control plane to cost more
-// and to do no harm, so that each can be bisected. A few runs screen a design; only the cheapest is confirmed.
+// What a test on fresh seeds found.
+struct Confirmation {
+  int runs = 0;
+  int stressed = 0;          // of them, with a node or a zone lost
+  std::vector<Case> beyond;  // missed, but the upper bound misses them too
+  std::vector<Case> missed;
+  std::optional<Trial> trial;  // the design as it is, with its bill
+
+  bool passed() const { return trial && missed.empty(); }
+};
+
+// Finds the cheapest design of a space. From an upper bound, it lowers each dimension as far as the hard cases allow.
+// The result is tested on fresh seeds; each run that it misses becomes a hard case, and its counts become lower bounds.
 class Search {
  public:
-  Search(const Space& space, Runner& runner) : space_(space), runner_(runner) {}
+  Search(Space& space, Runner& runner) : judge(space, runner), space_(space) {}
 
-  // The cheapest that was confirmed; null if none was.
-  Candidate* run();
+  // Nothing if no design was confirmed.
+  std::optional<Design> run();
 
-  // These are for after run().
-  sim::Duration span() const { return span_; }
-  size_t designs_tried() const { return candidates_.size(); }
-  // If none was confirmed, the one that shows best why not.
-  Candidate& closest();
-  // The scenario's own design; null if it cannot lose a worker.
-  const Candidate* given() const { return given_; }
-  // Of those that failed and cost less than `limit`, the most like the winner.
-  const Candidate* nearest_failure(const Design& winner, double limit) const;
-  // Screens it in full, whatever it costs. Null if it is no valid scenario.
-  Candidate* examine(const Design& design);
-  // The mean over its screening runs, or over the first `most_runs` of them.
-  double cost(const Candidate& candidate, size_t most_runs = SIZE_MAX) const;
+  Judge judge;
+  Confirmation confirmation;  // of the design that was found
+  // Otherwise, the design that came closest, and a run that it missed.
+  Design closest;
+  std::optional<Case> closest_missed;
 
  private:
-  struct Outcome {
-    bool enough;
-    bool too_costly;
+  // One way to have a pool, with the least that it can cost as far as is known.
+  struct Option {
+    PoolDesign design;
+    double price = 0;
+    std::optional<size_t> cases;  // how many hard cases its counts were found for
+    bool estimated = false;
   };
 
-  Candidate* find(const Design& design);
-  bool find_upper_bound();
-  size_t smallest_control_plane();
-  void search();
-  void search_along(const Design& design, int Design::* amount, const std::vector<int>& amounts, double start);
-  void search_workers(size_t control_plane, size_t node_type, Strategy strategy);
-  bool larger_control_plane_may_pay(size_t control_plane) const;
-  void polish();
-  Outcome probe(Design design);
-  bool is_outdone(const Design& design) const;
-  bool beats_best(const Candidate& candidate, double factor) const;
-  int safe_nodes(size_t node_type) const;
-  bool allows(Strategy strategy) const { return std::ranges::count(space_.strategies, strategy) > 0; }
+  void survey();
+  bool find_upper_bound(const std::vector<Case>& on);
+  Confirmation confirm(const Design& design);
+  std::optional<Design> solve();
+  std::optional<Design> solve_pools(Design design);
+  std::vector<Option> options_for(size_t pool, const Design& design);
+  bool solve_pool(size_t pool, Design& design);
+  void settle(size_t pool, Option& option, const Option* sibling, Design design);
+  Design lower_knobs(Design design);
 
-  const Space& space_;
-  Runner& runner_;
-  std::map<std::string, Candidate> candidates_;  // by overlay
-  Candidate* upper_bound_ = nullptr;             // with far more of everything than it should need
-  Candidate* given_ = nullptr;
-  Candidate* best_ = nullptr;
-  std::vector<HardCase> hard_cases_;
-  sim::Duration span_;
-  double peak_users_ = 0;
-  double peak_per_minute_ = 0;
-  std::vector<size_t> node_types_;
-  std::map<Strategy, double> failing_share_;  // of the nodes warm, in the warmest design that last failed
-  bool polishing_ = false;
+  Space& space_;
+  Design upper_bound_;
+  std::optional<Design> previous_;
+  size_t previous_cases_ = 0;
+  std::map<std::pair<int, size_t>, std::vector<Option>> options_;  // by control plane and pool
+  int attempts_ = 0;
 };
+
+// The seed of a confirmation, which no search with `seed` screens with.
+int fresh_seed(int seed, int attempt);
+// With no miss. Where the number of replications is given, it is that.
+int runs_to_confirm(const Study& study, const RunOptions& options, int misses = 0);
 
 }  // namespace analysis

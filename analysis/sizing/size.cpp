@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/sizing/search.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 
@@ -14,37 +15,19 @@ using models::Unit;
 constexpr int usual_search = 110;
 constexpr int usual_extras = 90;
 
-// A design must not save money by a harm that the scenario's own cluster avoids, so each such harm becomes an
-// objective.
-void forbid_new_harm(const Study& study, Runner& runner, Crowding& checks) {
-  if (study.scenario.registered_users() == 0) return;
-  Trial given{study.overlaid(checks.overlay), runner.options().seed};
-  runner.extend({{&given, runner.options().replications}});
-  const Estimates metrics = estimate(given.study, given.runs);
-  const bool uses_memory =
-      std::ranges::any_of(study.scenario.groups, [](const auto& group) { return group.usage.uses_memory(); });
-  for (const auto& [name, applies] : {std::pair{"users.failed", true},
-                                      {"users.interrupted", study.sizing.protect_sessions},
-                                      {"usage.out_of_memory", uses_memory}}) {
-    const bool bounded = std::ranges::count(given.study.objectives, std::string(name), &Objective::metric) > 0;
-    if (!applies || bounded || metrics.value(name) > 0) continue;
-    checks.overlay.set({"objectives", name}, "<= 0");
-  }
-}
+Sized size_at(const Study& study, int users, Runner& runner, bool trade_offs = false) {
+  const Crowding crowding = study.scenario.cluster.placer.reserves ? Crowding{} : crowding_checks(study);
 
-Sized size_at(const Study& study, int users, Runner& runner) {
-  Crowding crowding = study.scenario.cluster.placer.reserves ? Crowding{} : crowding_checks(study);
-  forbid_new_harm(study, runner, crowding);
   Overlay overlay = head_count(study.scenario, users);
   overlay.add(crowding.overlay);
-  Sized sized = size_for(study, overlay, runner);
+  Sized sized = size_for(study, overlay, runner, trade_offs);
   std::ranges::copy(crowding.notes, std::back_inserter(sized.cautions));
   return sized;
 }
 
 // A run's cost counts at the high end of its interval.
 double spending(const Sized& sized, const Budget& budget) {
-  if (!sized.cost.total.interval) return INFINITY;
+  if (!sized.cost.total.interval || !sized.cost.monthly) return INFINITY;
   return budget.monthly ? *sized.cost.monthly : sized.cost.total.interval->high;
 }
 
@@ -123,23 +106,30 @@ void check_request(const Study& study, const SizeRequest& request) {
   if (request.budget && !cost.value) throw io::InputError("--budget: the cost is unknown: " + cost.unknown_because);
 }
 
+double confidence_of(const SizeResult& result) {
+  double least = 1;
+  for (const Sized& sized : result.designs)
+    least = std::min(least, sized.feasible ? share_shown(sized.runs, sized.missed_runs) : 1);
+  return least < 1 ? least : 0;
+}
+
 SizeResult size(const Study& study, const SizeRequest& request, const RunOptions& options) {
   check_request(study, request);
   Runner runner(options);
-  const int runs = runs_to_confirm(study, options);
-  SizeResult result{study.name, options.seed, runs, std::min(study.sizing.confidence, (runs - 1.0) / runs),
-                    request.budget};
+  SizeResult result{study.name, options.seed, options.replications, 0, request.budget};
   const std::vector<int> head_counts = request.users.empty() ? std::vector{heads_of(study.scenario)} : request.users;
   for (const int users : head_counts) {
     study.overlaid(head_count(study.scenario, users));  // refuses a load too large to simulate
     runner.expect(usual_search + 3 * options.replications + (request.thorough ? usual_extras : 0), users);
   }
   for (const int users : head_counts) {
-    result.designs.push_back(request.budget ? size_within(study, *request.budget, runner)
-                                            : size_at(study, users, runner));
+    result.designs.push_back(request.budget
+                                 ? size_within(study, *request.budget, runner)
+                                 : size_at(study, users, runner, request.trade_offs && head_counts.size() == 1));
     if (request.thorough) add_extras(result.designs.back(), study, runner);
   }
   result.simulations = runner.simulations();
+  result.confidence = confidence_of(result);
   return result;
 }
 

@@ -1,64 +1,26 @@
-#include <fmt/format.h>
+// Describes what the search found.
+#include <algorithm>
 
-#include "analysis/sizing/candidate.hpp"
-#include "analysis/sizing/search.hpp"
-#include "analysis/sizing/size.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "analysis/deploy/deploy.hpp"
+#include "analysis/sizing/facts.hpp"
+#include "io/text.hpp"
+#include "models/world/month.hpp"
 
 namespace analysis {
 namespace {
 
 using models::Unit;
 
-Alternative alternative_of(Alternative::Role role, const Candidate& candidate, const Space& space, sim::Duration span) {
-  const Trial& trial = *candidate.screened.front().trial;
-  const std::optional<Miss>& miss = candidate.too_small ? candidate.too_small : candidate.overspends;
-  Alternative alternative{role,
-                          space.facts_of(candidate.design, trial.study),
-                          cost_of(trial, space.pool, span).total,
-                          !miss,
-                          miss ? miss->text() : "",
-                          miss ? miss->verdicts : trial.worst_cases(),
-                          static_cast<int>(trial.runs.size())};
-  // So few runs give no interval worth showing.
-  if (auto& cost = alternative.cost.interval) cost->low = cost->high = cost->value;
-  return alternative;
-}
-
-// The next control plane up, and a tenth more nodes, all of them always there.
-Design safer_than(Design design, const Space& space) {
-  design.control_plane = std::min(design.control_plane + 1, space.control_planes.size() - 1);
-  design.nodes = std::min(design.nodes + std::max(1, design.nodes / 10), space.node_types[design.node_type].most);
-  design.strategy = Strategy::fixed;
-  return design;
-}
-
-void add_alternatives(Sized& sized, Search& search, const Space& space, const Candidate& winner) {
-  const auto add = [&](Alternative::Role role, const Candidate* other) {
-    if (other != nullptr && other != &winner)
-      sized.alternatives.push_back(alternative_of(role, *other, space, search.span()));
-  };
-  if (search.given() != nullptr) add(Alternative::Role::given, search.examine(search.given()->design));
-  if (!sized.feasible) return;
-  const double confirmed = sized.cost.total.interval ? sized.cost.total.interval->value : INFINITY;
-  add(Alternative::Role::cheaper, search.nearest_failure(winner.design, std::min(search.cost(winner), confirmed)));
-  Design design = winner.design;
-  if (design.strategy == Strategy::given) {
-    const models::ClusterConfig& own = space.study.scenario.cluster;
-    const auto smaller = [&](const models::Machine& machine) { return machine.cpu < own.control_plane.machine.cpu; };
-    design = {static_cast<size_t>(std::ranges::count_if(space.control_planes, smaller)), 0, Strategy::fixed,
-              space.own_pool().max};
-  }
-  const Candidate* safer = search.examine(safer_than(design, space));
-  if (safer != nullptr && !safer->too_small) add(Alternative::Role::safer, safer);
-}
-
-void add_headroom(Sized& sized, const Candidate& winner) {
-  for (const size_t index : {2, 1}) {
-    const Variant& variant = winner.confirmed[index];
-    Headroom& headroom = sized.headroom.emplace_back(Headroom{variant.name, variant.skipped_because});
-    if (!variant.trial) continue;
-    headroom.objectives = judge(variant.trial->study, variant.trial->runs);
-    headroom.idle_cores = estimate(variant.trial->study, variant.trial->runs)["control_plane.idle_cores.min"];
+void add_headroom(Sized& sized, Search& search, const Trial& designed) {
+  constexpr int runs = 2;
+  for (const auto& [name, overlay] : search.judge.space.stresses(designed.study)) {
+    Trial trial{designed.study.overlaid(overlay), designed.seed};
+    search.judge.runner.extend({{&trial, std::min(runs, search.judge.runner.options().replications)}});
+    sized.headroom.push_back(
+        {name, "", trial.worst_cases(), estimate(trial.study, trial.runs)["control_plane.idle_cores.min"]});
   }
 }
 
@@ -80,26 +42,23 @@ void add_cautions(Sized& sized, const Space& space, const Study& designed) {
                     "An objective on control_plane.idle_cores.min makes that a requirement.",
                     100 * use));
   }
-  const Estimate& idle = sized.headroom.front().idle_cores;
-  if (idle.interval && idle.interval->low < 0.03 * control_plane.cpu.value) {
+  const Estimate idle = sized.headroom.empty() ? Estimate{} : sized.headroom.front().idle_cores;
+  if (scenario.cluster.control_plane.count > 0 && idle.interval &&
+      idle.interval->low < 0.03 * control_plane.cpu.value) {
     sized.cautions.emplace_back(
         "With a control-plane node lost, the others can run out of CPU: the objectives hold, but nothing is left for "
         "other work.");
   }
-  if (scenario.run.hold) {
-    sized.cautions.emplace_back(
-        "run.hold ends the run while sessions go on, so these costs leave out the rest of them. Remove it to cost "
-        "whole sessions.");
-  }
+
   const auto cores_per_seat = [&](const models::Scenario& of) {
-    return of.cluster.pools[space.pool].machine.cpu.value /
-           static_cast<double>(models::Capacity(of).seats(space.pool).value_or(models::Seats{}).count);
+    return of.cluster.pools[space.main_pool].machine.cpu.value /
+           static_cast<double>(models::Capacity(of).seats(space.main_pool).value_or(models::Seats{}).count);
   };
   const bool unbounded = std::ranges::any_of(scenario.groups, [](const models::GroupConfig& group) {
     return !group.usage.uses_cpu() && group.largest_pod().requests.cpu().value == 0;
   });
   if (unbounded && sized.design.seats > 0 && cores_per_seat(scenario) < 0.8 * cores_per_seat(space.study.scenario) &&
-      models::Capacity(space.study.scenario).seats(space.pool)->count > 0) {
+      models::Capacity(space.study.scenario).seats(space.main_pool)->count > 0) {
     sized.cautions.push_back(
         fmt::format("These nodes have {} for each seat, fewer than the scenario's. Notebooks neither request CPU nor "
                     "give usage.cpu, so crowding is not seen.",
@@ -107,49 +66,110 @@ void add_cautions(Sized& sized, const Space& space, const Study& designed) {
   }
 }
 
-std::string why_infeasible(const Candidate& closest, const Sized& sized, const Space& space) {
-  if (!closest.too_small) {
-    return fmt::format("The cheapest design found to meet the other objectives is {}. {}", sized.design.text,
-                       closest.overspends ? closest.overspends->text() : "sizing.strategies does not allow it.");
+void add_notes(Sized& sized, const Space& space, const Study& designed) {
+  const models::ClusterConfig& cluster = designed.scenario.cluster;
+  const models::Machine& masters = cluster.control_plane.machine;
+  if (const auto advised = advised_machine(designed, "control_plane", space.workers())) {
+    const bool below = masters.cpu < advised->cpu || masters.memory < advised->memory;
+    const double used =
+        masters.cpu.value - sized.result.metrics["control_plane.idle_cores.min"].interval.value_or(Interval{}).low;
+    (below ? sized.cautions : sized.notes)
+        .push_back(fmt::format("For about {}, Red Hat advises at least {} for each control-plane node. These have {}, "
+                               "and the busiest uses up to {}.{}",
+                               io::counted(space.workers(), "worker"), advised->text(),
+                               models::show_machine(masters.cpu.value, masters.memory.value),
+                               show_value(used, Unit::cores),
+                               below ? " The scenario fixes their size: give larger ones." : ""));
   }
-  const bool capped = closest.design.nodes == space.node_types[closest.design.node_type].most &&
-                      closest.too_small->cause.kind == Cause::seats;
-  return fmt::format("No design meets the objectives. The largest tried is {}{}. {}", sized.design.text,
-                     capped ? ", and the quota or sizing.max_nodes allows no more nodes" : "",
-                     closest.too_small->text());
+  if (designed.sizing.lose_zone && !cluster.volumes.spans_zones &&
+      designed.scenario.platform.pod.home == models::NotebookPodConfig::Home::volume)
+    sized.cautions.emplace_back(
+        "The other zones have room for everyone, but users whose disks are in a lost zone cannot start until it is "
+        "back.");
+  if (cluster.prices.provider.empty()) return;
+  double cpus = 0;
+  int gpus = 0;
+  int addresses = 0;
+  for (const models::PoolConfig& pool : cluster.pools) {
+    cpus += pool.max * pool.machine.cpu.value;
+    gpus += pool.max * pool.machine.gpus;
+    addresses += pool.max * pool.machine.addresses;
+  }
+  sized.notes.push_back(fmt::format(
+      "For the pools' maximums, ask for a quota of {:.0f} worker vCPUs{}, and have {} addresses free in the subnets.",
+      cpus, gpus > 0 ? " and " + io::counted(gpus, "GPU") : "", addresses));
+}
+
+void explain_failure(Sized& sized, Search& search) {
+  const Space& space = search.judge.space;
+  if (!search.closest_missed) {
+    sized.reason = "No design that sizing.strategies allows meets the objectives, though a fixed pool would.";
+    return;
+  }
+  const Miss miss = miss_of(search.judge, search.closest, *search.closest_missed, true);
+  sized.missed = miss.objective;
+  sized.reason = fmt::format("No design meets the objectives. The closest is {}. {}", sized.design.text, miss.text);
+  if (search.confirmation.beyond.empty() && !space.study.sizing.strategies.empty() &&
+      search.closest.pools[space.main_pool].strategy != Strategy::fixed)
+    sized.reason += " A fixed pool may pass, but sizing.strategies does not allow one.";
+  for (size_t pool = 0; pool < space.pools.size(); ++pool) {
+    const NodeType& type = space.pools[pool].types[search.closest.pools[pool].type];
+    if (!space.pools[pool].is_given() && type.most < type.need + 2)
+      sized.reason += fmt::format(" Pool {} may have only {}, by the quota, sizing.max_nodes or an objective.",
+                                  sized.design.pools[pool].name, io::counted(type.most, "node"));
+  }
+  if (const Confirmation& test = search.confirmation; !test.beyond.empty()) {
+    sized.reason += fmt::format(
+        " Even with far more of everything, {} of {} runs miss, too many for a sizing.confidence of {:g}%. Measuring "
+        "the assumed inputs may "
+        "settle it.",
+        test.beyond.size(), test.runs, 100 * space.study.sizing.confidence);
+  }
 }
 
 }  // namespace
 
-Sized size_for(const Study& study, Overlay overlay, Runner& runner) {
+Sized size_for(const Study& study, Overlay overlay, Runner& runner, bool trade_offs) {
   const int simulations_before = runner.simulations();
-  const Space space(study.overlaid(overlay));
+  Space space(study.overlaid(overlay));
   Search search(space, runner);
-  const Candidate* winner = search.run();
-  const Candidate& chosen = winner != nullptr ? *winner : search.closest();
-  Trial trial = winner != nullptr ? *winner->confirmed.front().trial : *chosen.screened.front().trial;
+  const std::optional<Design> found = search.run();
+  const Design& chosen = found ? *found : search.closest;
+  const Overlay design = space.overlay_of(chosen);
+  const Confirmation& test = search.confirmation;
+  Trial trial = found ? *test.trial : Trial{space.study.overlaid(design), runner.options().seed, {}, 0, true};
   runner.extend({{&trial, runner.options().replications}});
 
-  Sized sized{.feasible = winner != nullptr,
-              .design = space.facts_of(chosen.design, trial.study),
-              .cost = cost_of(trial, space.pool, search.span()),
-              .result = runner.result_of(trial)};
-  sized.load = load_of(trial.study.scenario, sized.result.metrics);
-  const Overlay design = space.overlay_of(chosen.design);
+  Sized sized{.feasible = found.has_value(), .design = facts_of(space, chosen), .result = runner.result_of(trial)};
+  const Estimates& metrics = sized.result.metrics;
+  sized.load = load_of(trial.study.scenario, metrics);
+  sized.cost = {metrics.value("run.length"), metrics["cost.total"], std::nullopt,
+                models::MonthPlan(trial.study.scenario).runs};
+  if (metrics["cost.monthly"].interval) sized.cost.monthly = metrics.value("cost.monthly");
   overlay.add(design);
   sized.overlay = overlay.root();
   sized.settings = settings_between(space.study, trial.study, design);
-  sized.helm_values = helm_values_of(space.study, design);
-  if (winner != nullptr) {
-    add_headroom(sized, *winner);
-    add_cautions(sized, space, trial.study);
+  sized.helm_values = helm_values_of(trial.study);
+  const auto& verdicts = sized.result.objectives;
+  const auto overspent =
+      std::ranges::find_if(verdicts, [](const Verdict& one) { return one.objective.limits_spending && !one.met; });
+  if (!found) {
+    explain_failure(sized, search);
+  } else if (overspent != verdicts.end()) {
+    sized.feasible = false;
+    sized.missed = full_text(overspent->objective);
+    sized.reason = fmt::format("The cheapest design found to meet the other objectives is {}. There, {} is {}.",
+                               sized.design.text, overspent->objective.metric, overspent->judged.text());
   } else {
-    const std::optional<Miss>& miss = chosen.too_small ? chosen.too_small : chosen.overspends;
-    if (miss) sized.missed = full_text(miss->objective);
-    sized.reason = why_infeasible(chosen, sized, space);
+    sized.runs = test.runs;
+    sized.stressed_runs = test.stressed;
+    sized.missed_runs = static_cast<int>(test.beyond.size());
+    add_headroom(sized, search, trial);
+    add_cautions(sized, space, trial.study);
+    add_notes(sized, space, trial.study);
   }
-  add_alternatives(sized, search, space, chosen);
-  sized.designs_tried = static_cast<int>(search.designs_tried());
+  add_alternatives(sized, search, chosen, trade_offs);
+  sized.designs_tried = static_cast<int>(search.judge.designs_tried());
   sized.simulations = runner.simulations() - simulations_before;
   return sized;
 }

@@ -1,155 +1,316 @@
+// What there is to choose among, and how much of it could be needed.
 #include "analysis/sizing/space.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <cmath>
 
-#include "analysis/study/edit.hpp"
-#include "io/text.hpp"
+#include "analysis/sizing/size.hpp"
+#include "models/world/month.hpp"
 
 namespace analysis {
 namespace {
 
-constexpr const char* placeholders_name = "warm-nodes";
-
-std::string machine_text(const models::Machine& machine) {
-  if (!machine.type.empty()) return machine.type;
-  return models::show_machine(machine.cpu.value, machine.memory.value);
+int rounded_up(double nodes) {
+  return static_cast<int>(std::min(std::ceil(nodes - 1e-9), 1.0 * ScenarioEdit::most_nodes));
 }
 
-std::string control_plane_text(const models::ControlPlaneConfig& config) {
-  if (config.count == 0) return "none";
-  return config.machine.is_managed() ? "managed" : fmt::format("{} x {}", config.count, machine_text(config.machine));
-}
-
-void set_bounds(ScenarioEdit& edit, const Space& space, const Design& design) {
-  const models::Scenario& scenario = space.study.scenario;
-  const models::PoolConfig& pool = space.own_pool();
-  const auto key = [&](const char* name) { return edit.pool_key(space.pool, name); };
-  const int floor = std::min(pool.min, 1);
-  edit.set_range(space.pool, design.strategy == Strategy::fixed ? design.nodes : floor, design.nodes);
-  for (const models::PlaceholderConfig& own : scenario.autoscaling.placeholders) {
-    if (own.spec.allowed_pools[space.pool]) edit.remove({"autoscaling", "placeholders", own.name});
+std::vector<Strategy> strategies_for(const Study& study, const models::PoolConfig& pool, bool listed_types) {
+  const models::PlacerRules& placer = study.scenario.cluster.placer;
+  std::vector<Strategy> strategies = study.sizing.strategies;
+  // No autoscaler adds to someone's own hardware, and on plain servers nothing waits, so nothing brings a node.
+  const bool own_hardware = pool.min == pool.max && pool.machine.type.empty() && !listed_types;
+  if (!placer.reserves || (strategies.empty() && (own_hardware || !placer.kubernetes))) return {Strategy::fixed};
+  if (strategies.empty()) {
+    strategies = {Strategy::fixed, Strategy::placeholders};
+    if (!native_name(study, {"cluster", "pools", pool.name, "schedule"}).empty())
+      strategies.push_back(Strategy::prewarm);
   }
-  if (design.strategy == Strategy::fixed || design.warm == 0) return;
-
-  const sim::Duration lead = lead_time(scenario, space.pool, design.warm);
-  if (design.strategy == Strategy::prewarm) {
-    const int warm = std::max(design.warm, floor);
-    const Warming warming = plan_warming(scenario, design.strategy, lead, warm, floor);
-    if (warming.schedule.is_null()) return edit.set(key("min"), warm);
-    if (warming.at_start) edit.set(key("initial"), warm);
-    return edit.set(key("schedule"), warming.schedule);
-  }
-  // Each fills a node. Small ones leave room on a new node, and users land there before it has the image.
-  const Warming warming = plan_warming(scenario, design.strategy, lead, design.warm, 0);
-  const auto set = [&](const char* name, auto value) {
-    edit.set({"autoscaling", "placeholders", placeholders_name, name}, std::move(value));
-  };
-  set("fills", pool.name);
-  set("count", warming.at_start ? design.warm : 0);
-  set("schedule", warming.schedule);
+  if (!placer.kubernetes) std::ranges::replace(strategies, Strategy::placeholders, Strategy::prewarm);
+  // Karpenter has no minimum to raise.
+  if (study.scenario.autoscaling.kind == models::AutoscalingConfig::Kind::karpenter)
+    std::ranges::replace(strategies, Strategy::prewarm, Strategy::placeholders);
+  std::ranges::sort(strategies);
+  strategies.erase(std::ranges::unique(strategies).begin(), strategies.end());
+  return strategies;
 }
 
-void set_pulls(ScenarioEdit& edit, const Space& space, const Design& design) {
-  const models::PoolConfig& pool = space.own_pool();
-  const bool fixed = design.strategy == Strategy::fixed;
-  // Nodes that stay have the image from earlier users. Nodes started for a rush have it only if it is pre-pulled.
-  if (fixed ? pool.warm : design.warm == 0) return;
-  const bool pre_pulled = space.study.sizing.pre_pull || space.study.scenario.cluster.pulls.pre_puller;
-  if (pre_pulled) edit.set({"cluster", "pulls", "pre_puller"}, "true");
-  if (pre_pulled != pool.warm) edit.set(edit.pool_key(space.pool, "warm"), pre_pulled ? "true" : "false");
+bool share_pods(const models::Scenario& scenario, size_t a, size_t b) {
+  const models::ClusterConfig& cluster = scenario.cluster;
+  const auto fits_both = [&](const models::PodSpec& spec) { return cluster.holds(a, spec) && cluster.holds(b, spec); };
+  return std::ranges::any_of(models::Capacity(scenario).notebooks_for(a),
+                             [&](const auto& notebook) { return fits_both(notebook.profile->spec); }) ||
+         std::ranges::any_of(scenario.workloads.replica_sets(), [&](const auto* set) { return fits_both(set->pod); });
+}
+
+models::Scenario slow_scenario(const Study& study) {
+  models::Draw draw;
+  for (const models::Parameter& row : study.parameters.rows) {
+    if (row.range && row.spec.rules.doubt.basis != nullptr)
+      draw.factors[row.key] = row.range->factor_at(more_is_slower(row) ? 0.9 : 0.1);
+  }
+  return Study::load(study.name, study.layers, &draw).scenario;
 }
 
 }  // namespace
 
+bool more_is_slower(const models::Parameter& row) { return row.unit != models::Unit::bandwidth; }
+
 Space::Space(Study of)
-    : study(std::move(of)),
-      pool(pool_to_size(study)),
-      control_planes(control_plane_choices(study)),
-      node_types(node_choices(study, pool)),
-      strategies(study.sizing.strategies) {
-  // Such a pool is someone's own hardware, which no autoscaler can add to.
-  const bool owned =
-      own_pool().min == own_pool().max && own_pool().machine.type.empty() && study.sizing.node_types.empty();
-  // Nodes are warmed ahead of users, so with none there is nothing to time that by.
-  const bool kubernetes = study.scenario.cluster.placer.kubernetes;
-  if (!study.scenario.cluster.placer.reserves) strategies.clear();  // nothing waits, so nothing brings a node
-  if (strategies.empty() && (owned || !kubernetes || study.scenario.registered_users() == 0))
-    strategies.assign(1, Strategy::fixed);
-  if (strategies.empty()) strategies = {Strategy::fixed, Strategy::placeholders, Strategy::prewarm};
-  std::ranges::sort(strategies);
+    : study(std::move(of)), main_pool(pool_to_size(study)), knobs(knobs_of(study)), slow_(slow_scenario(study)) {
+  const models::Scenario& scenario = study.scenario;
+  const models::Capacity capacity(scenario);
+  bool has_floor = false;
+  for (const models::PoolConfig& config : scenario.cluster.pools) {
+    const size_t index = pools.size();
+    const bool is_main = index == main_pool;
+    const auto notebooks = capacity.notebooks_for(index);
+    const bool switched_off = config.most == 0 && std::ranges::all_of(notebooks, [&](const auto& one) {
+                                return capacity.home_of(one.profile->spec).has_value();
+                              });
+    const bool has_load = !notebooks.empty() || capacity.workloads_in(index) > 0;
+    const auto demand = capacity.demand(index, config.room());
+    PoolSpace& pool = pools.emplace_back(PoolSpace{
+        .strategies = {Strategy::given}, .types = {{config.machine, demand ? demand->standing : 0}}, .family = index});
+    pool.has_pods = !switched_off && (has_load || pool.types.front().nodes_for_all > 0);
+    if (is_main || (has_load && !switched_off && !study.sizing.pool)) {
+      pool.has_pods = true;
+      pool.strategies = strategies_for(study, config, is_main && !study.sizing.node_types.empty());
+      pool.types = node_choices(study, index, is_main);
+      pool.windows = windows_of(scenario, index);
+      pool.fewest = is_main ? study.sizing.min_nodes : 0;
+    }
+    for (const models::Capacity::Notebook& notebook : notebooks) {
+      for (const models::Container& container : notebook.profile->spec.containers) {
+        if (container.image && std::ranges::count(pool.images, *container.image) == 0)
+          pool.images.push_back(*container.image);
+      }
+    }
+    for (size_t other = index; other-- > 0;) {
+      if (share_pods(scenario, index, other)) pool.family = pools[other].family;
+    }
+    has_floor |= pool.is_given() && config.taints.empty() && config.min > 0;
+  }
+  // The cluster's own pods, such as DNS, need a node that is always there.
+  if (!has_floor && !pools[main_pool].is_given()) {
+    const auto is_open = [&](const PoolSpace& pool) {
+      const models::PoolConfig& config = scenario.cluster.pools[&pool - pools.data()];
+      return !pool.is_given() && config.taints.empty() && config.machine.gpus == 0;
+    };
+    const auto open = is_open(pools[main_pool]) ? pools.begin() + static_cast<ptrdiff_t>(main_pool)
+                                                : std::ranges::find_if(pools, is_open);
+    const bool any_stays = std::ranges::any_of(pools, [&](const PoolSpace& pool) {
+      return pool.is_given() && scenario.cluster.pools[&pool - pools.data()].min > 0;
+    });
+    if (open != pools.end() && !any_stays) open->floor = 1;
+  }
+  control_planes = control_plane_choices(study, 0);
+  // The survey uses the cheapest machine, or the largest where nothing keeps sessions apart.
+  for (PoolSpace& pool : pools) {
+    const auto price = [](const NodeType& type) { return ranking_price(type.machine) * (type.nodes_for_all + 1); };
+    std::ranges::stable_sort(pool.types, {}, [&](const NodeType& type) {
+      return scenario.cluster.placer.reserves ? price(type) : type.nodes_for_all;
+    });
+  }
 }
 
-Overlay Space::overlay_of(const Design& design) const {
-  ScenarioEdit edit(study, design.tuning);
-  const bool given = design.strategy == Strategy::given;
-  if (!given) {
-    const models::Machine& own = study.scenario.cluster.control_plane.machine;
-    if (!own.is_managed() && study.scenario.cluster.control_plane.count > 0)
-      edit.set_control_plane(control_planes[design.control_plane]);
-    edit.set_machine(pool, node_types[design.node_type].machine);
-    set_bounds(edit, *this, design);
-    set_pulls(edit, *this, design);
+Overlay Space::survey() const {
+  ScenarioEdit edit(study);
+  for (size_t index = 0; index < pools.size(); ++index) {
+    const NodeType& type = pools[index].types.front();
+    if (pools[index].is_given()) continue;
+    edit.set_machine(index, type.machine);
+    edit.fix_pool(index, study.scenario.cluster.placer.single_node ? 1 : rounded_up(1.25 * type.nodes_for_all + 2));
   }
-  const bool autoscaled = given ? own_pool().min < own_pool().max : design.strategy != Strategy::fixed;
-  if (autoscaled && study.sizing.protect_sessions) edit.set({"platform", "pod", "do_not_disrupt"}, "true");
+  if (control_planes.size() > 1) edit.set_control_plane(control_planes.back());
+  for (const Knob& knob : knobs) knob.apply(edit, knob.takes_nodes ? knob.given : knob.most);
+  edit.remove({"cluster", "quota"});
+  edit.remove({"autoscaling", "placeholders"});
   return edit.overlay;
 }
 
-DesignFacts Space::facts_of(const Design& design, const Study& designed) const {
-  const models::Scenario& scenario = designed.scenario;
-  const models::ControlPlaneConfig& control = scenario.cluster.control_plane;
-  const models::PoolConfig& config = scenario.cluster.pools[pool];
-  const bool warmed = design.strategy == Strategy::prewarm || design.strategy == Strategy::placeholders;
-  const int warm = warmed ? design.warm : nodes_at_start(scenario, pool);
-  const sim::Duration lead = lead_time(study.scenario, pool, warm);
-  DesignFacts facts{control_plane_text(control),
-                    config.name,
-                    machine_text(config.machine),
-                    static_cast<int>(models::Capacity(scenario).seats(pool).value_or(models::Seats{}).count),
-                    config.min,
-                    config.max,
-                    warmed && warm == 0 ? "autoscaled" : name_of(design.strategy),
-                    warm,
-                    warm > 0 ? lead.value : 0};
-  const std::string when = warming_times(scenario, design.strategy, lead);
-  std::string brief;
-  if (control.count == 0 && config.min == config.max) {
-    facts.warming = "Its machines stay on.";
-  } else if (warm == 0) {
-    facts.warming = "No pre-warming is needed: the autoscaler adds nodes as users come.";
-  } else if (design.strategy == Strategy::placeholders) {
-    facts.warming = fmt::format("Run {}, each the size of a node, {}.", io::counted(warm, "placeholder"), when);
-    brief = ", " + io::counted(warm, "node-sized placeholder");
-  } else if (design.strategy == Strategy::prewarm) {
-    facts.warming = fmt::format("Raise the pool's minimum to {} {}.", io::counted(warm, "node"), when);
-    brief = fmt::format(", {} pre-warmed", warm);
-  } else {
-    facts.warming = fmt::format("Have {} running {}.", io::counted(warm, "node"), when);
-    if (warm > config.min) brief = fmt::format(", {} at the start", warm);
+void Space::learn(const std::vector<Replication>& surveyed) {
+  const models::MonthPlan plan(study.scenario);
+  std::vector<double> filled(pools.size());  // the share of nodes_for_all, by family
+  std::vector<double> hours(pools.size());
+  for (const Replication& run : surveyed) {
+    std::vector<double> shares(pools.size());
+    for (size_t index = 0; index < pools.size(); ++index) {
+      const double all = std::max(pools[index].types.front().nodes_for_all, 1e-9);
+      shares[pools[index].family] += run.pools[index].peak_filled / all;
+      hours[pools[index].family] +=
+          run.pools[index].filled_hours / all * plan.runs / static_cast<double>(surveyed.size());
+    }
+    std::ranges::transform(filled, shares, filled.begin(), std::ranges::max);
   }
-  const std::string nodes =
-      config.min == config.max ? std::to_string(config.max) : fmt::format("{} to {}", config.min, config.max);
-  facts.workers = fmt::format("{} x {}{}", nodes, facts.node_type, brief);
-  facts.text = facts.workers + (control.count > 0 ? "; control plane " + facts.control_plane : "");
-  return facts;
+  std::vector<int> needs;
+  for (PoolSpace& pool : pools) {
+    // Where the survey's users never got in, it shows no need.
+    const double share = filled[pool.family] > 0 ? filled[pool.family] : 1;
+    for (NodeType& type : pool.types) type.need = type.nodes_for_all * (pool.is_given() ? 1 : share);
+    needs.push_back(pool.is_given()               ? study.scenario.cluster.pools[needs.size()].initial
+                    : pool.family == needs.size() ? rounded_up(pool.types.front().need)
+                                                  : 0);
+  }
+  for (size_t index = 0; index < pools.size(); ++index) set_bounds(index, needs);
+  for (size_t index = 0; index < pools.size(); ++index) shortlist(index, hours[pools[index].family]);
+  control_planes = control_plane_choices(study, workers());
 }
 
-std::vector<int> warm_levels(int nodes) {
-  std::vector<int> levels;
-  for (int level = 0; level < nodes; level += std::clamp(level / 10, 1, std::max(1, nodes / 20)))
-    levels.push_back(level);
-  levels.push_back(nodes);
-  return levels;
+int Space::workers() const {
+  int nodes = 0;
+  for (size_t index = 0; index < pools.size(); ++index) {
+    const PoolSpace& pool = pools[index];
+    nodes += pool.is_given() ? study.scenario.cluster.pools[index].min
+                             : std::max(pool.fewest, pool.family == index ? rounded_up(pool.types.front().need) : 0);
+  }
+  return nodes;
 }
 
-int nodes_at_start(const models::Scenario& scenario, size_t pool) {
-  const models::PoolConfig& config = scenario.cluster.pools[pool];
-  double held = 0;
-  for (const models::PlaceholderConfig& placeholder : scenario.autoscaling.placeholders) {
-    const auto each = static_cast<double>(seats_in(config.room(), placeholder.spec.requests).count);
-    if (placeholder.spec.allowed_pools[pool] && each > 0) held += placeholder.count / each;
+// Under a quota, what the pools do not need is shared among them evenly.
+void Space::set_bounds(size_t pool, const std::vector<int>& others) {
+  const models::ClusterConfig& cluster = study.scenario.cluster;
+  std::vector<models::PoolConfig> configs = cluster.pools;
+  for (size_t index = 0; index < pools.size(); ++index) {
+    if (!pools[index].is_given()) configs[index].machine = pools[index].types.front().machine;
+    configs[index].machine.addresses = cluster.pools[index].machine.addresses;
   }
-  return std::clamp(static_cast<int>(std::ceil(held)), config.initial, config.max);
+  models::CloudQuota quota = cluster.quota;
+  int most = cluster.placer.single_node ? 1
+             : pool == main_pool        ? study.sizing.max_nodes.value_or(ScenarioEdit::most_nodes)
+                                        : ScenarioEdit::most_nodes;
+  for (const Objective& objective : study.objectives) {
+    const auto limit =
+        static_cast<int>(std::min(objective.strict ? std::ceil(objective.limit) - 1 : objective.limit, 1e6));
+    if (objective.at_most && objective.metric == "nodes.peak")
+      quota.nodes = std::min(quota.nodes.value_or(limit), limit);
+    if (objective.at_most && objective.metric == "pools." + configs[pool].name + ".nodes.peak")
+      most = std::min(most, limit);
+  }
+  const auto sharers = std::ranges::count_if(
+      pools, [&](const PoolSpace& other) { return !other.is_given() && &other == &pools[other.family]; });
+  for (NodeType& type : pools[pool].types) {
+    models::Machine machine = type.machine;
+    machine.addresses =
+        cluster.nodes.pods_by_eni && machine.eni_pods ? *machine.eni_pods + 2 : configs[pool].machine.addresses;
+    const int room = quota.room_for(machine, configs, [&](size_t i) {
+      return i == pool || (!pools[i].is_given() && pools[i].family == pools[pool].family) ? 0 : others[i];
+    });
+    const int need = std::min(rounded_up(type.need), room);
+    type.most = std::max(
+        std::min(most, need + static_cast<int>((room - need + sharers - 1) / std::max<ptrdiff_t>(sharers, 1))), 0);
+  }
+}
+
+// Keeps the machines that are likeliest to be cheapest, by arithmetic: as a fixed pool, and as one that scales.
+void Space::shortlist(size_t pool, double filled_hours) {
+  constexpr size_t kept_of_each = 3;
+  PoolSpace& space = pools[pool];
+  std::vector<NodeType>& types = space.types;
+  const double month = models::one_month / sim::hours(1);
+  const int spare = study.sizing.wants_headroom() && !study.scenario.cluster.placer.single_node ? 1 : 0;
+  const auto too_few = [&](const NodeType& type) {
+    return std::max(type.need + spare - type.most, 0.0) / std::max(type.need, 1e-9);
+  };
+  const auto fixed = [&](const NodeType& type) {
+    return std::pair(too_few(type),
+                     ranking_price(type.machine) * std::max(rounded_up(type.need) + spare, space.fewest));
+  };
+  const auto scaling = [&](const NodeType& type) {
+    // While it is in use, about one node is spare or part full.
+    const double busy = std::min(type.need > 0 ? 2 * filled_hours * type.nodes_for_all / type.need : 0, month);
+    return std::pair(too_few(type), ranking_price(type.machine) * (space.floor * (month - busy) + busy +
+                                                                   1.3 * filled_hours * type.nodes_for_all));
+  };
+  const bool scales = space.strategies.back() != Strategy::fixed;
+  std::ranges::stable_sort(types, {}, fixed);
+  if (space.is_given() || (pool == main_pool && !study.sizing.node_types.empty())) return;
+
+  // Machines of one shape behave almost alike, so only the cheapest of each competes.
+  std::vector<NodeType> shapes;
+  const std::string& own = study.scenario.cluster.pools[pool].machine.type;
+  for (const NodeType& type : types) {
+    const auto alike = [&](const NodeType& other) {
+      return other.machine.cpu.value == type.machine.cpu.value &&
+             other.machine.memory.value == type.machine.memory.value && other.nodes_for_all == type.nodes_for_all;
+    };
+    if (std::ranges::none_of(shapes, alike)) shapes.push_back(type);
+  }
+  // Without seats to count, only a run shows what a machine carries.
+  const bool crowds = std::ranges::any_of(
+      study.scenario.groups, [](const auto& group) { return group.usage.uses_cpu() || group.usage.uses_memory(); });
+  types.clear();
+  const auto keep = [&](size_t count) {
+    for (size_t rank = 0; rank < shapes.size(); ++rank) {
+      const models::Machine& machine = shapes[rank].machine;
+      const auto same_ratio = [&](const NodeType& other) {
+        return other.machine.memory.value / other.machine.cpu.value == machine.memory.value / machine.cpu.value;
+      };
+      const bool wanted = rank < count || machine.type == own || !study.scenario.cluster.placer.reserves ||
+                          (crowds && std::ranges::none_of(types, same_ratio));
+      if (wanted &&
+          std::ranges::none_of(types, [&](const NodeType& kept) { return kept.machine.type == machine.type; }))
+        types.push_back(shapes[rank]);
+    }
+  };
+  keep(scales ? 2 : 2 * kept_of_each);
+  std::ranges::stable_sort(shapes, {}, scaling);
+  if (scales) keep(kept_of_each);
+}
+
+PoolDesign Space::upper_bound(size_t pool, size_t type, Strategy strategy) const {
+  const PoolSpace& space = pools[pool];
+  const NodeType& node = space.types[type];
+  // Without reservations a node's load is only known on average, and a lost zone takes up to half of the nodes.
+  const bool swings =
+      !study.scenario.cluster.placer.reserves || study.sizing.lose_zone || !study.scenario.events.empty();
+  const auto ample = [&](double nodes) {
+    return std::min(rounded_up((swings ? 2.25 : 1.25) * growth * nodes + 2), node.most);
+  };
+  PoolDesign design{type,
+                    strategy,
+                    std::max(ample(node.need), std::min(space.fewest, node.most)),
+                    {},
+                    PoolDesign::lead_factors.size() - 1,
+                    PoolDesign::quarters};
+  if (strategy == Strategy::given) {
+    const int own = study.scenario.cluster.pools[pool].max;
+    design.base = space.has_pods ? std::max(std::min(rounded_up(2 * growth * node.need + 1), node.most) - own, 0) : 0;
+  }
+  if (strategy != Strategy::prewarm && strategy != Strategy::placeholders) return design;
+  for (const Window& window : space.windows) {
+    const bool for_users = node.per_session > 0 && study.scenario.workloads.submissions().empty();
+    design.warm.push_back(ample(strategy == Strategy::placeholders && for_users
+                                    ? std::min(window.sessions * node.per_session, node.need)
+                                    : node.need));
+  }
+  return design;
+}
+
+Design Space::upper_bound() const {
+  Design design{.control_plane = static_cast<int>(control_planes.size()) - 1};
+  for (size_t pool = 0; pool < pools.size(); ++pool)
+    design.pools.push_back(upper_bound(pool, 0, pools[pool].is_given() ? Strategy::given : Strategy::fixed));
+  for (const Knob& knob : knobs) design.knobs.push_back(knob.given > 0 ? knob.most * growth : knob.most);
+  return design;
+}
+
+// An autoscaler's maximum costs nothing while it is unused, so it leaves room for half as many again.
+int Space::max_of(size_t pool, const PoolDesign& design) const {
+  if (design.strategy == Strategy::fixed) return design.base;
+  const NodeType& type = pools[pool].types[design.type];
+  const int warm = std::max(design.base, design.warm.empty() ? 0 : std::ranges::max(design.warm));
+  const int nodes = rounded_up(1.5 * growth * type.need + 2) + (design.strategy == Strategy::placeholders ? warm : 0);
+  return std::min(std::max({nodes, warm, pools[pool].fewest}), type.most);
+}
+
+// Nodes that are there when the run starts are never late in it, so their lead is not lowered.
+sim::Duration Space::lead_of(size_t pool, const PoolDesign& design, const Window& window, int nodes) const {
+  const std::vector<size_t>& pulled = slow_.cluster.pools[pool].pre_pulled;
+  const sim::Duration usual =
+      models::lead_time(slow_.cluster, pool, nodes, slow_.images,
+                        pulled.size() > pools[pool].images.size() ? pulled : pools[pool].images);
+  const sim::Duration chosen = sim::minutes(std::ceil(usual / sim::minutes(1) * PoolDesign::lead_factors[design.lead]));
+  return chosen >= sim::minutes(window.from) ? std::max(usual, sim::minutes(window.from)) : chosen;
 }
 
 }  // namespace analysis

@@ -1,57 +1,96 @@
 #pragma once
 
 #include "analysis/sizing/machines.hpp"
-#include "analysis/sizing/size.hpp"
-#include "analysis/study/sizing_config.hpp"
+#include "analysis/sizing/rushes.hpp"
+#include "analysis/study/edit.hpp"
+#include "analysis/study/replication.hpp"
 
 namespace analysis {
 
-struct Design {
-  size_t control_plane = 0;  // in Space::control_planes
-  size_t node_type = 0;      // in Space::node_types
+// In every count here, more costs more and is safer.
+struct PoolDesign {
+  static constexpr std::array lead_factors{0.5, 0.75, 1.0, 1.5};
+  static constexpr int quarters = 4;
+
+  size_t type = 0;  // in PoolSpace::types
   Strategy strategy = Strategy::fixed;
-  int nodes = 0;   // the pool's maximum
-  int warm = 0;    // nodes pre-warmed or held by placeholders; 0 is plain autoscaling
-  Overlay tuning;  // replicas, rate limits and the bounds of other pools
+  // A fixed pool's nodes, a pre-warmed pool's minimum, the placeholders that always run, or what a given pool gains.
+  int base = 0;
+  std::vector<int> warm;  // the same, in each of the pool's windows
+  int lead = 0;           // in lead_factors
+  int on_demand = 0;      // quarters of the pool's spot share that are not spot after all
+};
+
+struct Design {
+  std::vector<PoolDesign> pools;
+  int control_plane = 0;   // in Space::control_planes
+  std::vector<int> knobs;  // the level of each of Space::knobs
+  bool given = false;      // the scenario's own design instead
+};
+
+// A setting that costs little or nothing, in levels.
+struct Knob {
+  int least = 0;
+  int given = 0;
+  int most = 0;
+  bool takes_nodes = false;
+  std::function<void(ScenarioEdit&, int level)> apply;
+};
+
+// Those that the scenario's `sizing` and its provider let `size` change.
+std::vector<Knob> knobs_of(const Study& study);
+
+struct PoolSpace {
+  std::vector<Strategy> strategies;  // only `given` if it keeps its own design
+  std::vector<NodeType> types;       // the likeliest to be cheapest first
+  std::vector<Window> windows;
+  std::vector<size_t> images;  // of its notebooks
+  int floor = 0;               // of an autoscaled pool
+  int fewest = 0;              // at its largest
+  size_t family = 0;           // the first of the pools that share pods with it
+  bool has_pods = false;
+
+  bool is_given() const { return strategies.front() == Strategy::given; }
 };
 
 // The designs for one head count, and what each means as a scenario.
-struct Space {
+class Space {
+ public:
   // `study` already has that head count.
   explicit Space(Study of);
 
+  // With room for every session at once, so that a run shows what the pools need. Then they learn that from its runs.
+  Overlay survey() const;
+  void learn(const std::vector<Replication>& surveyed);
+
+  // With more of everything than it should need, `growth` times over.
+  PoolDesign upper_bound(size_t pool, size_t type, Strategy strategy) const;
+  Design upper_bound() const;
   Overlay overlay_of(const Design& design) const;
-  // `designed` is the study under the design's overlay.
-  DesignFacts facts_of(const Design& design, const Study& designed) const;
-  const models::PoolConfig& own_pool() const { return study.scenario.cluster.pools[pool]; }
+  // The design's own study with a node lost in each pool, and on request with a zone lost. Each has a name.
+  std::vector<std::pair<std::string, Overlay>> stresses(const Study& designed) const;
+
+  int max_of(size_t pool, const PoolDesign& design) const;
+  sim::Duration lead_of(size_t pool, const PoolDesign& design, const Window& window, int nodes) const;
+  int workers() const;  // at the peak
 
   Study study;
-  size_t pool;
+  size_t main_pool;
+  std::vector<PoolSpace> pools;
   std::vector<models::Machine> control_planes;
-  std::vector<NodeType> node_types;
-  std::vector<Strategy> strategies;
-  double sessions = models::Capacity(study.scenario).sessions();
+  std::vector<Knob> knobs;
+  int growth = 1;
+
+ private:
+  void set_pool(ScenarioEdit& edit, size_t pool, const PoolDesign& design) const;
+  void set_warm_up(ScenarioEdit& edit, size_t pool, const PoolDesign& design) const;
+  void set_bounds(size_t pool, const std::vector<int>& others);
+  void shortlist(size_t pool, double filled_hours);
+
+  models::Scenario slow_;  // with each uncertain input near the slow end of its range
 };
 
-// The amounts of warmth that are tried, from 0 to `nodes`: every count to 20, then steps of 10%, or 5% of `nodes`.
-std::vector<int> warm_levels(int nodes);
-
-// The nodes of the pool that the run starts with, which it gets without waiting for them.
-int nodes_at_start(const models::Scenario& scenario, size_t pool);
-
-// When nodes must be started so that they are ready for users.
-// From asking for that many nodes at once until nearly every one has booted and holds the images. Whole minutes.
-sim::Duration lead_time(const models::Scenario& scenario, size_t pool, int nodes);
-// The part of it that falls before the run begins.
-sim::Duration lead_before_run(const models::Scenario& scenario, sim::Duration lead);
-
-struct Warming {
-  bool at_start = true;
-  io::Node schedule;  // null if the count holds for the whole run
-};
-// Keeps `count` from `lead` before each rush of arrivals until its end, and `otherwise` in between.
-Warming plan_warming(const models::Scenario& scenario, Strategy strategy, sim::Duration lead, int count, int otherwise);
-// The same in words, as in `9 min before the first user comes (Mon 08:51), until the last has come`.
-std::string warming_times(const models::Scenario& scenario, Strategy strategy, sim::Duration lead);
+// Whether more of this input is slower.
+bool more_is_slower(const models::Parameter& row);
 
 }  // namespace analysis

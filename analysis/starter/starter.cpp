@@ -110,7 +110,7 @@ Study study_of(const StarterRequest& request, const Kind& kind, const Pool& pool
 
 // From a scenario of one large machine, which suits every preset.
 Kind kind_of(const StarterRequest& request) {
-  const auto& catalogue = models::machine_catalogue();
+  const auto& catalogue = models::common_machines();
   const models::Machine& largest = *std::ranges::max_element(catalogue, {}, &models::Machine::cpu);
   const Study study = study_of(request, {{.reserves = false}}, {&largest});
   return {study.scenario.cluster.placer, !study.sizing.architectures.empty()};
@@ -153,13 +153,14 @@ std::string starter_scenario(StarterRequest request) {
   request.within = checked("--within", request.within, models::Unit::seconds, 0, 30 * 86400);
   request.memory = checked("--memory", request.memory, models::Unit::bytes, 0x1p24, 0x1p42);
   if (request.cluster.empty()) request.cluster = usual_cluster(request.platform);
-  const std::string provider = request.cluster == "gke" ? "gcp" : "aws";
-  const auto price = [](const Pool& pool) { return *pool.machine->price * static_cast<double>(pool.nodes); };
+  const std::string provider = request.cluster == "gke" ? "gcp" : request.cluster == "aks" ? "azure" : "aws";
+  const auto price = [](const Pool& pool) { return *pool.machine->prices.on_demand * static_cast<double>(pool.nodes); };
   const Kind kind = kind_of(request);
   std::optional<Pool> best;
-  for (const models::Machine& machine : models::machine_catalogue()) {
+  for (const models::Machine& machine : models::common_machines()) {
     // On smaller machines the system takes most of the room.
-    if (machine.provider != provider || machine.gpus > 0 || !machine.price || machine.cpu.value < 4) continue;
+    if (machine.provider != provider || machine.gpus > 0 || !machine.prices.on_demand || machine.cpu.value < 4)
+      continue;
     const auto pool = pool_of(request, kind, machine);
     if (pool && (!best || price(*pool) < price(*best))) best = pool;
   }

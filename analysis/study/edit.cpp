@@ -49,14 +49,15 @@ void ScenarioEdit::raise_max(size_t pool, double nodes) {
   set(pool_key(pool, "max"), max);
 }
 
-void ScenarioEdit::remove_a_node(size_t pool) {
-  const auto less_one = [](io::Node& count) {
-    count.text = std::to_string(std::max(std::lround(parse_value(count.text, models::Unit::count)) - 1, 0L));
+void ScenarioEdit::remove_nodes(size_t pool, const std::function<int(int)>& lost) {
+  const auto reduce = [&](io::Node& count) {
+    const auto nodes = static_cast<int>(parse_value(count.text, models::Unit::count));
+    count.text = std::to_string(std::max(nodes - lost(nodes), 0));
   };
   const auto lower = [&](const Path& path) {  // a count, or a schedule of counts
     io::Node value = study.parameters.at(path).value;
-    if (value.is_scalar()) less_one(value);
-    std::ranges::for_each(value.children, less_one);
+    if (value.is_scalar()) reduce(value);
+    std::ranges::for_each(value.children, reduce);
     if (!value.is_null()) set(path, std::move(value));
   };
   for (const char* key : {"min", "max", "initial", "schedule"}) lower(pool_key(pool, key));
@@ -73,16 +74,20 @@ std::vector<Path> ScenarioEdit::overrides_at(const Path& machine) const {
                          machine / "gpus",
                          machine / "price",
                          machine / "allocatable" / "cpu",
-                         machine / "allocatable" / "memory"};
+                         machine / "allocatable" / "memory",
+                         machine / "spot_price",
+                         machine / "committed_price"};
   std::erase_if(keys, [&](const Path& key) { return study.parameters.value_at(key).is_null(); });
   return keys;
 }
 
 void ScenarioEdit::set_machine(const Path& path, const models::Machine& from, const models::Machine& to) {
+  if (to.type == from.type && to.cpu.value == from.cpu.value && to.memory.value == from.memory.value) return;
   if (!to.type.empty()) set(path / "type", to.type);
-  if (to.type == from.type && to.cpu.value == from.cpu.value) return;
   for (const Path& key : overrides_at(path)) overlay.remove(key);
+  if (to.gpus > 0 && to.family.starts_with("n1-")) set(path / "gpus", to.gpus);
   if (!to.type.empty()) return;
+  remove(path / "type");
   set(path / "cpu", write_value(to.cpu.value, models::Unit::cores));
   set(path / "memory", write_value(to.memory.value, models::Unit::bytes));
 }
@@ -93,6 +98,10 @@ void ScenarioEdit::set_machine(size_t pool, const models::Machine& to) {
 
 void ScenarioEdit::set_control_plane(const models::Machine& to) {
   set_machine({"cluster", "control_plane"}, study.scenario.cluster.control_plane.machine, to);
+}
+
+void ScenarioEdit::set_infra(const models::Machine& to) {
+  set_machine({"cluster", "infra"}, study.scenario.cluster.infra, to);
 }
 
 void ScenarioEdit::scale_replicas(const models::ReplicaConfig& set, double factor) {

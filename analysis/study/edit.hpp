@@ -29,11 +29,12 @@ class ScenarioEdit {
   void fix_pool(size_t pool, int nodes) { set_range(pool, nodes, nodes); }
   // Never lowers it. A fixed pool stays fixed.
   void raise_max(size_t pool, double nodes);
-  // Every count that the pool and its node-sized placeholders have, less one.
-  void remove_a_node(size_t pool);
+  // Every count that the pool and its node-sized placeholders have, less what is `lost` of it.
+  void remove_nodes(size_t pool, const std::function<int(int)>& lost);
   // These replace whatever overrode the old machine's facts.
   void set_machine(size_t pool, const models::Machine& to);
   void set_control_plane(const models::Machine& to);
+  void set_infra(const models::Machine& to);
   // Whether the scenario gives CPU, memory or a price of its own for the pool or the control plane at this path.
   bool overrides_machine(const models::Path& path) const { return !overrides_at(path).empty(); }
   // A fixed count, or both ends of its autoscaler's range, with nodes enough for them.

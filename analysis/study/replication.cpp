@@ -1,5 +1,6 @@
 #include "analysis/study/replication.hpp"
 
+#include <numeric>
 #include <sstream>
 
 #include <cereal/archives/binary.hpp>
@@ -33,9 +34,13 @@ void serialize(Archive& archive, analysis::Timeline::Series& series) {
   archive(series.name, series.values);
 }
 template <class Archive>
+void serialize(Archive& archive, analysis::Replication::Pool& pool) {
+  archive(pool.peak_filled, pool.filled_hours, pool.priced, pool.node_hours);
+}
+template <class Archive>
 void serialize(Archive& archive, analysis::Replication& run) {
   archive(run.values, run.judged, run.objectives, run.by_cohort, run.cohorts, run.times_to_ready, run.spawn_waits,
-          run.last_nodes, run.visits, run.timeline.times, run.timeline.series);
+          run.pools, run.late, run.visits, run.timeline.times, run.timeline.series);
 }
 
 }  // namespace cereal
@@ -80,6 +85,55 @@ void add_cohorts(const Study& study, const Recorder& recorder, MetricList& metri
   }
 }
 
+void add_pools(const Recorder& recorder, Replication& run) {
+  for (const models::Usage::Pool& used : recorder.usage.pools) {
+    const size_t index = run.pools.size();
+    Replication::Pool& pool = run.pools.emplace_back(Replication::Pool{used.peak_filled});
+    for (const std::vector<double>& group : used.held) pool.filled_hours += std::reduce(group.begin(), group.end());
+    if (!recorder.month) continue;
+    pool.priced = recorder.month->pools[index].amount.priced;
+    pool.node_hours = recorder.month->pools[index].node_hours;
+  }
+}
+
+void add_late_arrivals(const Study& study, const Recorder& recorder, Replication& run) {
+  std::vector<std::pair<const Cohort*, double>> missed;  // with the longest wait that is allowed
+  for (size_t index = 0; index < study.objectives.size(); ++index) {
+    const Objective& objective = study.objectives[index];
+    for (size_t i = 0; objective.unit == models::Unit::seconds && i < objective.cohorts.size(); ++i) {
+      const std::optional<double>& value = run.by_cohort[index][i];
+      if (value && !objective.allows(*value))
+        missed.emplace_back(&study.cohorts[objective.cohorts[i]], objective.limit);
+    }
+  }
+  for (const models::Visit& visit : recorder.visits) {
+    const auto is_late = [&](const auto& miss) {
+      const auto& [cohort, limit] = miss;
+      return cohort->group == visit.group && (visit.ended - visit.arrived).value > limit &&
+             (cohort->meetings.empty() || std::ranges::count(cohort->meetings, visit.meeting) > 0);
+    };
+    const bool brought_restart = visit.timeouts > 0 && recorder.spawner_restarts > 0;
+    if (visit.outcome != models::Failure::none || brought_restart || std::ranges::any_of(missed, is_late))
+      run.late.push_back(visit.arrived.value);
+  }
+}
+
+Recorder record(const models::Scenario& scenario, sim::Seed seed, bool detailed, bool bills) {
+  Recorder live(scenario);
+  live.keeps_timeline = detailed;
+  if (!bills) {
+    models::simulate(scenario, seed, live);
+    return live;
+  }
+  std::optional<Recorder> run;
+  models::Usage month = models::simulate_month(scenario, seed, live, [&] {
+    run.emplace(live);
+    live.keeps_timeline = false;
+  });
+  run->month.emplace(scenario, std::move(month));
+  return std::move(*run);
+}
+
 Replication simulate(const Job& job, size_t most_visits) {
   const Study& study = *job.study;
   const sim::Seed seed(job.seed);
@@ -96,8 +150,10 @@ Replication simulate(const Job& job, size_t most_visits) {
   std::optional<Study> drawn;
   if (uncertain || !draw.factors.empty()) drawn = Study::load(study.name, study.layers, &draw);
   const models::Scenario& scenario = drawn ? drawn->scenario : study.scenario;
-  Recorder recorder(scenario);
-  models::simulate(scenario, seed / job.number, recorder);
+  const bool judged_by_month = std::ranges::any_of(study.objectives, [&](const Objective& objective) {
+    return study.metrics[study.metric_index(objective.metric)].monthly;
+  });
+  Recorder recorder = record(scenario, seed / job.number, job.detailed, job.bills || judged_by_month);
 
   Replication run;
   MetricList metrics{measure(recorder)};
@@ -111,7 +167,8 @@ Replication simulate(const Job& job, size_t most_visits) {
     run.times_to_ready.push_back((visit.ended - visit.arrived).value);
     if (!visit.found_running) run.spawn_waits.push_back(visit.spawn_wait.value);
   }
-  for (const Recorder::Pool& pool : recorder.pools) run.last_nodes.push_back(pool.nodes.last);
+  add_pools(recorder, run);
+  add_late_arrivals(study, recorder, run);
   if (job.detailed) {
     run.visits = by_arrival(recorder.visits, most_visits);
     run.timeline = recorder.timeline();
@@ -154,7 +211,7 @@ std::vector<Replication> replicate(const Study& study, const RunOptions& options
   std::vector<Job> jobs;
   jobs.reserve(options.replications);
   for (int number = 0; number < options.replications; ++number)
-    jobs.push_back({&study, options.seed, number, number < detailed, options.draws_ranges});
+    jobs.push_back({&study, options.seed, number, number < detailed, options.draws_ranges, {}, options.bills});
   return replicate(jobs, options);
 }
 

@@ -10,6 +10,13 @@ namespace analysis {
 // One simulated run. The values are in the order of Study::metrics.
 struct Replication {
   using Values = std::vector<std::optional<double>>;
+  struct Pool {
+    double peak_filled = 0;   // nodes
+    double filled_hours = 0;  // by notebooks, over the run
+    // Of the month, if it was billed.
+    double priced = 0;
+    double node_hours = 0;
+  };
 
   Values values;
   Values judged;
@@ -18,7 +25,9 @@ struct Replication {
   std::vector<Values> cohorts;    // for each of the study's, its cohort_columns
   std::vector<double> times_to_ready;
   std::vector<double> spawn_waits;
-  std::vector<double> last_nodes;  // of each pool, when the run ended
+  std::vector<Pool> pools;
+  // When those came who failed, who waited too long in a cohort that missed, or whose timeouts restarted the spawner.
+  std::vector<double> late;
   // Only if asked for.
   std::vector<models::Visit> visits;
   Timeline timeline;
@@ -32,6 +41,7 @@ struct Job {
   bool detailed = false;
   bool draws_ranges = true;
   std::map<std::string, double> factors;  // on inputs with a range, in place of those that it would draw
+  bool bills = false;                     // it goes on after the run, to find the month's cost
 };
 
 struct RunOptions {
@@ -42,6 +52,7 @@ struct RunOptions {
   size_t most_visits = SIZE_MAX;  // that a detailed run hands over, evenly spaced in order of arrival
   bool until_decided = false;     // more replications are added while the verdict is in doubt
   bool finds_deciders = false;
+  bool bills = false;
   bool draws_ranges = true;  // or else values that have one stay at their best estimates
 };
 

@@ -77,14 +77,18 @@ const std::string& name_of(Strategy strategy) { return strategy_names[static_cas
 
 void declare(models::Section& section, SizingConfig& config, const models::Scenario& scenario) {
   const char* own = "this program";
-  models::Names types;
-  for (const models::Machine& machine : models::machine_catalogue()) types.push_back(machine.type);
+  const auto types = [&](const char* key, models::Names& names, const char* help) {
+    section.custom(key, models::Parameter::Kind::list, {help}, [&](const io::Node& node) {
+      for (const std::string& name : models::parse_names(node)) names.push_back(models::machine_named(name).type);
+    });
+  };
   config.pool = section.reference("pool", names_of(scenario.cluster.pools),
-                                  {"The pool to size; if absent, the one that most users can run in."});
-  config.node_types = section.references(
-      "node_types", types, {"Machines for that pool; if absent, its own and the provider's cheapest for these users."});
-  config.control_plane_types = section.references(
-      "control_plane_types", types, {"Machines for the control plane; if absent, its family from 4 CPUs and 16Gi up."});
+                                  {"The only pool to design afresh. If absent, all that run users or workloads are."});
+  types("node_types", config.node_types,
+        "Machines for that pool, or else for the one that most users can run in. If absent, its own and the provider's "
+        "cheapest for these users.");
+  types("control_plane_types", config.control_plane_types,
+        "Machines for the control plane; if absent, its family from 4 CPUs and 16Gi up.");
   for (const size_t index : section.references(
            "strategies", {strategy_names.begin(), strategy_names.end() - 1},
            {"Any of fixed, placeholders and prewarm; if absent, all, but only fixed for a fixed pool with no type."}))
@@ -103,7 +107,8 @@ void declare(models::Section& section, SizingConfig& config, const models::Scena
   section.field("protect_sessions", config.protect_sessions,
                 {"Forbid the autoscaler to evict notebooks, so that no design saves money by doing so.", "true", own});
   section.custom("headroom", models::Parameter::Kind::text,
-                 {"Whether a design must also pass with one control-plane node fewer, and with one worker fewer: true, "
+                 {"Whether a design must also pass with one control-plane node fewer, and with one worker fewer in "
+                  "each pool: true, "
                   "false or auto. "
                   "That is true, but in the choice of an architecture only if sizing.team.uptime needs a spare server.",
                   "auto", own},
@@ -112,13 +117,14 @@ void declare(models::Section& section, SizingConfig& config, const models::Scena
                    if (!config.headroom && node.text != "auto")
                      throw models::ValueError(node.text + " is not true, false or auto");
                  });
+  section.field("lose_zone", config.lose_zone, {"Whether it must also pass without any one zone.", "false", own});
   section.field("confidence", config.confidence,
-                {"The chance asked for that one more run meets each objective.",
-                 "99%",
+                {"The share of runs that must meet every objective.",
+                 "95%",
                  own,
-                 {.least = 0.95, .most = 0.9999, .unit = models::Unit::share}});
+                 {.least = 0.8, .most = 0.9999, .unit = models::Unit::share}});
   section.field("runs_per_month", config.runs_per_month,
-                {"For monthly costs; if absent, 22, or back to back for a run of a day or more.", {.positive = true}});
+                {"The same as cost.runs_per_month, which wins.", {.positive = true}});
   declare_choice_of_architecture(section, config);
 }
 

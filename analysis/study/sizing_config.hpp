@@ -32,8 +32,8 @@ struct TeamConfig {
 // The `sizing` section: what `size` may choose among. An empty list leaves the choice to it.
 struct SizingConfig {
   std::optional<size_t> pool;
-  std::vector<size_t> node_types;  // in the machine catalogue
-  std::vector<size_t> control_plane_types;
+  models::Names node_types;
+  models::Names control_plane_types;
   std::vector<Strategy> strategies;
   int min_nodes = 1;
   std::optional<int> max_nodes;
@@ -42,6 +42,7 @@ struct SizingConfig {
   bool rate_limits = true;
   bool protect_sessions = true;
   std::optional<bool> headroom;  // nothing for `auto`
+  bool lose_zone = false;
   double confidence = 0;
   std::optional<double> runs_per_month;
 

@@ -50,6 +50,8 @@ void declare(models::Section& root, Study& study) {
   declare_objectives(root, study.objectives, study.metrics, study.cohorts);
   root.section("sizing", "What `size` may choose among, and how sure it must be.",
                [&](models::Section& section) { declare(section, study.sizing, study.scenario); });
+  std::optional<double>& runs = study.scenario.cluster.prices.runs_per_month;
+  runs = models::either(runs, study.sizing.runs_per_month);
 }
 
 }  // namespace

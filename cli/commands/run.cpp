@@ -22,6 +22,7 @@ void define_run(Command& command) {
     constexpr size_t visits_in_json = 1000;
     if (!folder) arguments->run.most_visits = visits_in_json;  // only users.csv lists them all
     arguments->run.finds_deciders = true;
+    arguments->run.bills = true;
     analysis::AssessedRun run{analysis::run(study, arguments->run)};
     if (arguments->sensitivity) run.sensitivity = find_sensitivity(study, run.result, arguments->run);
     if (folder) {

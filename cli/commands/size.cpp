@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/deploy/deploy.hpp"
 #include "cli/options.hpp"
 #include "cli/output_folder.hpp"
 #include "io/error.hpp"
@@ -17,7 +18,7 @@ struct SizeArguments : Simulation {
 };
 
 // By name.
-std::map<std::string, std::string> design_files(const analysis::AdviceResult& result) {
+std::map<std::string, std::string> design_files(const analysis::Study& study, const analysis::AdviceResult& result) {
   std::map<std::string, std::string> files;
   for (size_t i = 0; i < result.sizes.designs.size(); ++i) {
     const analysis::Sized& sized = result.sizes.designs[i];
@@ -25,7 +26,19 @@ std::map<std::string, std::string> design_files(const analysis::AdviceResult& re
     if (!sized.feasible) continue;
     const std::string stem = "users-" + std::to_string(advice == nullptr ? sized.load.users : advice->team);
     files[stem + ".yaml"] = overlay_file(result.sizes, sized);
-    if (!sized.helm_values.empty()) files[stem + ".helm.yml"] = sized.helm_values;
+    models::Names others;
+    for (const analysis::Setting& setting : sized.settings) {
+      const bool in_files = setting.key.starts_with("cluster.pools.") || setting.key.starts_with("autoscaling.") ||
+                            (!sized.helm_values.empty() && setting.key.starts_with("platform."));
+      if (!in_files)
+        others.push_back(
+            fmt::format("{} to {}{}", setting.key, setting.to, setting.native.empty() ? "" : ": " + setting.native));
+    }
+    std::ranges::copy(sized.notes, std::back_inserter(others));
+    const std::string summary =
+        fmt::format("For {}, with the control plane {}:", sized.load.text(), sized.design.control_plane);
+    for (const auto& [name, text] : deployment_files(study_under(study, sized), stem, summary, others))
+      files[fmt::format("{}.{}", stem, name)] = text;
     if (advice == nullptr) continue;
     for (const analysis::Option& option : advice->options) {
       std::string name = option.name;
@@ -58,7 +71,7 @@ ExitStatus size(const SizeArguments& arguments, const Command& command) {
   const analysis::AdviceResult result = wants_advice(study, request)
                                             ? advise(study, request, options)
                                             : analysis::AdviceResult{size(study, request, options)};
-  if (folder) folder->replace(design_files(result));
+  if (folder) folder->replace(design_files(study, result));
   if (!arguments.file.empty()) write_design(result, arguments.file);
   analysis::Reproduction reproduction{command.line()};
   if (request.thorough && !arguments.thorough) reproduction.command_line += " --thorough";  // --report implied it
@@ -80,7 +93,8 @@ void define_size(Command& command) {
                "Also find each design's ceilings and the assumptions that could sink it");
   command.option("-o", arguments->file, "Write the design here, as an overlay for -f");
   command
-      .option("--out", arguments->folder, "A folder for users-N.yaml, an overlay for each head count, and Helm values")
+      .option("--out", arguments->folder,
+              "A folder for users-N.yaml, an overlay for each head count, and the files that apply it")
       .incidental();
   command.action = [arguments, &command] { return size(*arguments, command); };
 }

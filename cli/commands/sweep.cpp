@@ -126,8 +126,11 @@ void define_sweep(Command& command) {
   command.action = [arguments, &command] {
     const SweepArguments& given = *arguments;
     check(given);
-    if (given.run.until_decided)
-      arguments->run.replications = analysis::SweepFolder::replications_in(given.out).value_or(given.run.replications);
+    // Defaults may have changed since the folder's sweep was begun.
+    const double count = io::to_number(analysis::SweepFolder::option_in(given.out, "--replications")).value_or(0);
+    if (given.run.until_decided && count >= 1 && count <= 10000) arguments->run.replications = static_cast<int>(count);
+    const std::string shown = analysis::SweepFolder::option_in(given.out, "--metrics");
+    if (given.metrics.empty() && !shown.empty()) arguments->metrics = {shown};
     Files files;
     const analysis::Sweep sweep = plan(given, files);
     const auto identity =

@@ -1,4 +1,4 @@
-# OpenShift 4, self-managed on AWS. Reservations are those of 2022, before automatic sizing.
+# OpenShift 4, self-managed on AWS. Workers reserve by their size, as from 4.21.
 fits: [red-hat-300-users]
 cluster:
   control_plane:
@@ -11,12 +11,15 @@ cluster:
   controller_manager: {qps: 150, burst: 300}
   nodes:
     visible_memory: 0.96516
-    reserved: {cpu: 500m, memory: 1Gi}
+    reserved: {formula: openshift, cpu: 500m, memory: 1Gi}
     system: {cpu: 264m, memory: 808Mi, pods: 12}
     max_pods: 250
+    disk: 120Gi
     boot_time: {lognormal: {median: 4m, sigma: 0.15}}
   pulls: {parallel: unlimited, parallel_layers: 6}
+  volumes: {attachers: 100, qps: 20, burst: 100}
 provenance:
+  cluster.volumes: {origin: documented, source: aws-ebs-csi-driver Helm chart}
   cluster.control_plane.max_in_flight: {origin: documented, source: cluster-kube-apiserver-operator defaultconfig.yaml}
   cluster.control_plane.event_retention: {origin: documented, source: cluster-kube-apiserver-operator defaultconfig.yaml}
   cluster.controller_manager: {origin: documented, source: cluster-kube-controller-manager-operator defaultconfig.yaml}

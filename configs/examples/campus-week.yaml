@@ -15,6 +15,7 @@ cluster:
       min: 1
       max: 40
       schedule: {"Tue,Thu 09:45": 10, "Tue,Thu 10:30": 1}  # warm for the lecture
+      schedule_resizes: true
     gpu: {type: g2-standard-8, min: 0, max: 20, taints: [gpu]}
 autoscaling:
   placeholders:

@@ -1,5 +1,7 @@
 #include "models/autoscaling/autoscaling.hpp"
 
+#include <cmath>
+
 namespace models {
 namespace {
 
@@ -20,13 +22,14 @@ int count_at_start(const Schedule& schedule, sim::Duration week_time, int otherw
   return earlier.empty() ? otherwise : earlier.back().second;
 }
 
-sim::Task<> follow(const Schedule& schedule, sim::Duration week_time, std::function<void(int)> apply) {
+sim::Task<> follow_schedule(Schedule schedule, sim::Duration week_time, std::function<void(int)> apply) {
+  const sim::Time origin = sim::now();
   for (sim::Time from;; from += week) {
     for (const auto& change : changes_in(schedule, week_time, from)) {
-      co_await sim::sleep_until(change.first);
+      co_await sim::sleep_until(origin + change.first);
       apply(change.second);
     }
-    co_await sim::sleep_until(from + week);
+    co_await sim::sleep_until(origin + from + week);
   }
 }
 
@@ -73,30 +76,38 @@ void declare(Section& section, AutoscalingConfig& config, const ClusterConfig& c
   section.collection("placeholders", "Low-priority pods that keep room for users, by name.", config.placeholders,
                      [&](Section& entry, PlaceholderConfig& placeholder) {
                        declare_placeholder(entry, placeholder, cluster.pools, groups);
+                       placeholder.zones =
+                           entry.references("zones", cluster.zones,
+                                            {"They are dealt to these zones in turn; if absent, each goes anywhere."});
                      });
 }
 
 Autoscaling::Autoscaling(const AutoscalingConfig& config, Cluster& cluster, sim::Duration week_time, sim::Seed seed)
-    : cluster_autoscaler_(config.cluster_autoscaler, cluster, seed / "autoscaler"),
+    : cluster_(cluster),
+      cluster_autoscaler_(config.cluster_autoscaler, cluster, seed / "autoscaler"),
       karpenter_(config.karpenter, cluster) {
   Nodes& nodes = cluster.nodes;
   bool resizable = false;
   for (size_t index = 0; index < cluster.config.pools.size(); ++index) {
     const PoolConfig& pool = cluster.config.pools[index];
     resizable |= pool.max > pool.min || !pool.schedule.empty() || pool.resized;
-    if (pool.schedule.empty()) continue;
+    const bool starts = config.starts_nodes(pool, cluster.config);
     const int min = count_at_start(pool.schedule, week_time, pool.min);
-    while (nodes.pool(index).size < min && nodes.headroom(index) > 0) nodes.add_running(index);
-    nodes.set_min(index, min);
-    sim::spawn(follow(pool.schedule, week_time, [&nodes, index](int count) { nodes.set_min(index, count); }));
+    while (starts && nodes.pool(index).size < min && nodes.headroom(index) > 0) nodes.add_running(index);
+    // Karpenter's own pools have no minimum to raise.
+    const bool holds = config.kind != AutoscalingConfig::Kind::karpenter;
+    scheduled_.push_back({pool.schedule, pool.min, [&nodes, index, starts, holds, &pool](int count) {
+                            if (starts) return nodes.set_min(index, count);
+                            nodes.hold_min(index, holds ? count : std::min(count, pool.min));
+                          }});
   }
   for (const PlaceholderConfig& placeholder : config.placeholders) {
     StandingPods& pods =
         placeholders_.emplace_back(placeholder.spec, count_at_start(placeholder.schedule, week_time, placeholder.count),
-                                   cluster, seed / placeholder.name);
-    if (!placeholder.schedule.empty())
-      sim::spawn(follow(placeholder.schedule, week_time, [&pods](int count) { pods.resize(count); }));
+                                   cluster, seed / placeholder.name, placeholder.zones);
+    scheduled_.push_back({placeholder.schedule, placeholder.count, [&pods](int count) { pods.resize(count); }});
   }
+  follow(week_time, true);
   if (!resizable) return;
   if (config.kind == AutoscalingConfig::Kind::karpenter) {
     sim::spawn(karpenter_.provision());
@@ -104,6 +115,56 @@ Autoscaling::Autoscaling(const AutoscalingConfig& config, Cluster& cluster, sim:
   } else {
     sim::spawn(cluster_autoscaler_.run());
   }
+}
+
+void Autoscaling::prepare(sim::Duration week_time) {
+  for (Scheduled& count : scheduled_) {
+    count.process.cancel();
+    if (!count.schedule.empty()) count.apply(count_at_start(count.schedule, week_time, count.otherwise));
+  }
+  for (size_t index = 0; index < cluster_.config.pools.size(); ++index) {
+    const PoolConfig& pool = cluster_.config.pools[index];
+    if (pool.initial > pool.min)
+      cluster_.nodes.set_min(index, std::max(pool.initial, cluster_.nodes.pool(index).wanted));
+  }
+}
+
+void Autoscaling::follow(sim::Duration week_time, bool with_load) {
+  for (size_t index = 0; index < cluster_.config.pools.size(); ++index) {
+    const PoolConfig& pool = cluster_.config.pools[index];
+    if (pool.initial > pool.min) cluster_.nodes.set_min(index, pool.min);
+  }
+  for (Scheduled& count : scheduled_) {
+    if (count.schedule.empty()) continue;
+    Schedule schedule = count.schedule;
+    int otherwise = count.otherwise;
+    if (!with_load) {
+      const auto changes = changes_in(schedule, week_time, {});
+      if (!changes.empty()) otherwise = changes.back().second;
+      std::erase_if(schedule, [](const auto& change) { return !change.first.repeats(); });
+    }
+    count.apply(count_at_start(schedule, week_time, otherwise));
+    count.process.start(follow_schedule(std::move(schedule), week_time, count.apply));
+  }
+}
+
+sim::Duration lead_time(const ClusterConfig& cluster, size_t pool, int nodes,
+                        const std::vector<ImageConfig>& all_images, const std::vector<size_t>& images) {
+  const PullConfig& pulls = cluster.pulls;
+  const PoolConfig& config = cluster.pools[pool];
+  double download = 0;
+  double unpacked = 0;
+  for (const size_t index : images) {
+    const ImageConfig& image = all_images[index];
+    const bool shares = image.base && std::ranges::count(images, *image.base) > 0;
+    download += image.download_size.value - (shares ? all_images[*image.base].download_size.value : 0);
+    unpacked += image.size.value - (shares ? all_images[*image.base].size.value : 0);
+  }
+  const double shared = std::min(pulls.egress_bandwidth, pulls.registry_bandwidth).value / std::max(nodes, 1);
+  const double pull = download / std::min({shared, pulls.connection_bandwidth.value, config.machine.network->value}) +
+                      unpacked / std::min(pulls.unpack_rate, pulls.disk_bandwidth).value;
+  return sim::minutes(
+      std::ceil((config.boot_time.shape.quantile(0.99) + config.gpu_start_time.shape.quantile(0.99) + pull) / 60));
 }
 
 }  // namespace models

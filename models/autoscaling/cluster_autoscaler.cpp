@@ -1,5 +1,7 @@
 #include "models/autoscaling/cluster_autoscaler.hpp"
 
+#include <span>
+
 namespace models {
 
 void declare(Section& section, ClusterAutoscalerConfig& config) {
@@ -9,6 +11,7 @@ void declare(Section& section, ClusterAutoscalerConfig& config) {
                  {"How it chooses among pools. For priority, the first pool listed wins.", "least-waste", flags});
   section.field("priority_cutoff", config.priority_cutoff,
                 {"Pods below this priority neither bring a node nor keep one.", "-10", flags, {.least = -1e8}});
+  section.field("enforce_min", config.enforce_min, {"It grows a pool to a raised minimum by itself.", "false", flags});
   section.field("scale_down", config.scale_down, {"Whether it removes nodes.", "true", flags});
   section.field("utilization_threshold", config.utilization_threshold,
                 {"A node with no more than this requested may go.", "0.5", flags, {.unit = Unit::share}});
@@ -43,19 +46,26 @@ bool ClusterAutoscaler::scale_up() {
   if (!settled) return false;
   pods = without_room(pods, cluster_.nodes);
 
+  // Each zone of a pool is a node group of its own. Pods that can run in any are balanced over them.
+  const bool tied = std::ranges::any_of(pods, [](const PodSpec* pod) { return pod->zone.has_value(); });
   struct {
     size_t pool = 0;
+    std::optional<size_t> zone;
     int nodes = 0;
     double cost = 0;
   } best;
   for (size_t pool = 0; pool < cluster_.config.pools.size(); ++pool) {
-    const Estimate estimate =
-        estimate_nodes(pods, pool, cluster_.config.pools[pool].room(), cluster_.nodes.headroom(pool));
-    if (estimate.nodes == 0) continue;
-    const double cost = cost_of(pool, estimate);
-    if (best.nodes == 0 || cost < best.cost) best = {pool, estimate.nodes, cost};
+    const PoolConfig& config = cluster_.config.pools[pool];
+    for (const size_t zone : std::span(config.zones).first(tied ? config.zones.size() : 1)) {
+      if (tied && cluster_.nodes.zone_is_down(zone)) continue;
+      const Estimate estimate = estimate_nodes(pods, pool, zone, config.room(), cluster_.nodes.headroom(pool));
+      if (estimate.nodes == 0) continue;
+      const double cost = cost_of(pool, estimate);
+      if (best.nodes == 0 || cost < best.cost)
+        best = {pool, tied ? std::optional(zone) : std::nullopt, estimate.nodes, cost};
+    }
   }
-  for (int i = 0; i < best.nodes; ++i) cluster_.nodes.launch(best.pool);
+  for (int i = 0; i < best.nodes; ++i) cluster_.nodes.launch(best.pool, best.zone);
   return best.nodes > 0;
 }
 
@@ -69,7 +79,7 @@ double ClusterAutoscaler::cost_of(size_t pool, const Estimate& estimate) {
     case most_pods:
       return -estimate.pods;
     case price:
-      return cluster_.config.pools[pool].machine.price.value_or(INFINITY) * estimate.nodes / estimate.pods;
+      return cluster_.config.pools[pool].machine.prices.on_demand.value_or(INFINITY) * estimate.nodes / estimate.pods;
     case priority:
       break;
   }
@@ -94,6 +104,8 @@ bool ClusterAutoscaler::is_underused(const Node& node) const {
 
 void ClusterAutoscaler::scale_down() {
   Nodes& nodes = cluster_.nodes;
+  if (std::exchange(version_seen_, nodes.version()) == nodes.version() && sim::now() < next_due_) return;
+  next_due_ = sim::Time::infinite();
   bool any_spare = false;
   for (size_t pool = 0; pool < cluster_.config.pools.size(); ++pool) any_spare |= nodes.above_min(pool);
   if (!std::exchange(any_unneeded_, any_spare) && !any_spare) return;
@@ -108,7 +120,9 @@ void ClusterAutoscaler::scale_down() {
       continue;
     }
     node.unneeded_since = node.unneeded_since.value_or(sim::now());
-    if (sim::now() >= std::max(*node.unneeded_since + config_.unneeded_time, may_scale_down_)) due.push_back(&node);
+    const sim::Time date = std::max(*node.unneeded_since + config_.unneeded_time, may_scale_down_);
+    next_due_ = std::min(next_due_, date);
+    if (sim::now() >= date) due.push_back(&node);
   }
   // Ten at a time, of which one may need draining.
   int removals = 10;

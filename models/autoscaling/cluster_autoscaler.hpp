@@ -11,6 +11,7 @@ struct ClusterAutoscalerConfig {
   sim::Duration scan_interval;
   Expander expander{};
   int priority_cutoff = 0;
+  bool enforce_min = false;
   bool scale_down = true;
   double utilization_threshold = 0;
   sim::Duration unneeded_time;
@@ -36,6 +37,9 @@ class ClusterAutoscaler {
   sim::Stream stream_;
   sim::Time may_scale_down_;
   bool any_unneeded_ = false;
+  // While the nodes stay as they are, a scan finds nothing new before this.
+  sim::Time next_due_;
+  uint64_t version_seen_ = 0;
 };
 
 }  // namespace models

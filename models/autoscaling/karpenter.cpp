@@ -9,7 +9,8 @@ constexpr sim::Duration loop_period = sim::seconds(10);
 
 // Unpriced machines rank after priced ones, by size.
 std::pair<double, double> price_rank(const Machine& machine) {
-  return {machine.price.value_or(INFINITY), machine.price ? 0 : machine.cpu.value};
+  const std::optional<double>& price = machine.prices.on_demand;
+  return {price.value_or(INFINITY), price ? 0 : machine.cpu.value};
 }
 
 }  // namespace
@@ -49,12 +50,16 @@ sim::Task<> Karpenter::provision() {
 }
 
 bool Karpenter::join(Claim& claim, const PodSpec& pod) const {
-  const Resources together = claim.requests + pod.requests;
+  if (pod.zone && claim.zone.value_or(*pod.zone) != *pod.zone) return false;
+  const std::optional<size_t> zone = either(claim.zone, pod.zone);
+  Resources together = claim.requests + pod.requests;
+  together[Resource::volumes] = 0;  // the limit of a node that does not exist yet is not known
   const auto suits = [&](size_t pool) {
-    return pod.allowed_pools[pool] && together.fits_in(cluster_.config.pools[pool].room()) &&
-           cluster_.nodes.headroom(pool) > 0;
+    return cluster_.config.holds(pool, pod) && (!zone || cluster_.config.pools[pool].is_in(*zone)) &&
+           together.fits_in(cluster_.config.pools[pool].room()) && cluster_.nodes.headroom(pool) > 0;
   };
-  if (std::ranges::none_of(claim.pools, suits)) return false;
+  if (std::ranges::none_of(claim.pools, suits) || (zone && cluster_.nodes.zone_is_down(*zone))) return false;
+  claim.zone = zone;
   std::erase_if(claim.pools, std::not_fn(suits));
   claim.requests = together;
   return true;
@@ -72,7 +77,7 @@ void Karpenter::launch_for(Specs pods) {
       if ((!left.empty() && left.back() == pod) || !join(claim, *pod)) left.push_back(pod);
     }
     if (left.size() == pods.size()) return;
-    cluster_.nodes.launch(claim.pools.front());
+    cluster_.nodes.launch(claim.pools.front(), claim.zone);
     pods = std::move(left);
   }
 }
@@ -80,7 +85,10 @@ void Karpenter::launch_for(Specs pods) {
 sim::Task<> Karpenter::disrupt() {
   while (true) {
     co_await sim::sleep(loop_period);
-    if (!replacing_ && cluster_.control_plane.has_quorum()) consolidate();
+    if (std::exchange(version_seen_, cluster_.nodes.version()) != cluster_.nodes.version()) changed_ = sim::now();
+    // Once every node has been quiet for long enough, looking again finds nothing new.
+    const bool settled = sim::now() - changed_ > config_.consolidate_after + sim::hours(1);
+    if (!settled && !replacing_ && cluster_.control_plane.has_quorum()) consolidate();
   }
 }
 
@@ -117,7 +125,7 @@ bool Karpenter::replace_with_cheaper(Node& node) {
   std::erase_if(claim.pools, [&](size_t pool) { return rank(pool) >= rank(node.pool); });
   if (!std::ranges::all_of(node.pods, [&](const PodRef& pod) { return join(claim, *pod->spec); })) return false;
   replacing_ = true;
-  sim::spawn(drain_when_ready(Instance(node), Instance(cluster_.nodes.launch(claim.pools.front()))));
+  sim::spawn(drain_when_ready(Instance(node), Instance(cluster_.nodes.launch(claim.pools.front(), claim.zone))));
   return true;
 }
 

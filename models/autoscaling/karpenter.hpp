@@ -29,6 +29,7 @@ class Karpenter {
   struct Claim {
     std::vector<size_t> pools;
     Resources requests;
+    std::optional<size_t> zone;
   };
 
   bool join(Claim& claim, const PodSpec& pod) const;
@@ -42,6 +43,8 @@ class Karpenter {
   Cluster& cluster_;
   std::vector<size_t> by_price_;
   bool replacing_ = false;
+  uint64_t version_seen_ = 0;
+  sim::Time changed_;
 };
 
 }  // namespace models

@@ -8,13 +8,15 @@ namespace {
 std::vector<Bin> bins_of(const std::vector<Node*>& nodes) {
   std::vector<Bin> bins;
   bins.reserve(nodes.size());
-  for (const Node* node : nodes) bins.push_back({node->pool, node->free});
+  for (const Node* node : nodes) bins.push_back({node->pool, node->zone, node->free});
   return bins;
 }
 
 // The index of the first bin from `from` on that takes the pod; the number of bins if none does.
 size_t put(const PodSpec& pod, std::vector<Bin>& bins, size_t from) {
-  while (from < bins.size() && !(pod.requests.fits_in(bins[from].free) && pod.allowed_pools[bins[from].pool])) ++from;
+  while (from < bins.size() &&
+         !(pod.requests.fits_in(bins[from].free) && pod.may_run_in(bins[from].pool, bins[from].zone)))
+    ++from;
   if (from < bins.size()) bins[from].free -= pod.requests;
   return from;
 }
@@ -31,15 +33,15 @@ Specs first_fit(const Specs& pods, std::vector<Bin>& bins) {
   return left;
 }
 
-Estimate estimate_nodes(Specs pods, size_t pool, const Resources& room, int most) {
+Estimate estimate_nodes(Specs pods, size_t pool, size_t zone, const Resources& room, int most) {
   Resources empty = room;
   empty[Resource::volumes] = INT32_MAX;
   const auto size = [&](const Resources& amount) {
     return amount.share_of(room, Resource::cpu) + amount.share_of(room, Resource::memory);
   };
-  std::erase_if(pods, [&](const PodSpec* pod) { return !pod->requests.fits_in(room); });
+  std::erase_if(pods, [&](const PodSpec* pod) { return !pod->requests.fits_in(room) || !pod->may_run_in(pool, zone); });
   std::ranges::stable_sort(pods, std::greater{}, [&](const PodSpec* pod) { return size(pod->requests); });
-  std::vector<Bin> bins(std::min<size_t>(most, pods.size()), {pool, empty});
+  std::vector<Bin> bins(std::min<size_t>(most, pods.size()), {pool, zone, empty});
   Estimate estimate{.pods = static_cast<int>(pods.size() - first_fit(pods, bins).size())};
   for (const Bin& bin : bins) {
     if (bin.free[Resource::pods] == empty[Resource::pods]) break;
@@ -53,6 +55,7 @@ Estimate estimate_nodes(Specs pods, size_t pool, const Resources& room, int most
 Specs without_room(const Specs& pods, const Nodes& nodes) {
   std::vector<Bin> ready = bins_of(nodes.ready());
   std::vector<Bin> booting = bins_of(nodes.booting());
+  for (Bin& bin : booting) bin.free[Resource::volumes] = INT32_MAX;
   return first_fit(first_fit(pods, ready), booting);
 }
 

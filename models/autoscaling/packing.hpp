@@ -11,6 +11,7 @@ class Nodes;
 // A node as an autoscaler imagines it while it plans.
 struct Bin {
   size_t pool;
+  size_t zone;
   Resources free;
 };
 using Specs = std::vector<const PodSpec*>;
@@ -24,9 +25,10 @@ struct Estimate {
   double waste = 0;  // the unused share of CPU plus that of memory
 };
 // Fills up to `most` empty nodes, largest pod first. Like the Cluster Autoscaler, it does not count volumes.
-Estimate estimate_nodes(Specs pods, size_t pool, const Resources& room, int most);
+Estimate estimate_nodes(Specs pods, size_t pool, size_t zone, const Resources& room, int most);
 
-// Those of the pods that neither the ready nodes nor the booting ones have room for.
+// Those of the pods that neither the ready nodes nor the booting ones have room for. A node's limit on volumes is not
+// known until it has started (KEP 5030).
 Specs without_room(const Specs& pods, const Nodes& nodes);
 
 // Asks of one node after another whether its pods would fit on the rest. Each yes is kept in mind for the next.

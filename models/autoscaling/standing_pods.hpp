@@ -8,8 +8,9 @@ namespace models {
 // The first `count` are running when the simulation starts.
 class StandingPods {
  public:
-  StandingPods(const PodSpec& spec, int count, Cluster& cluster, sim::Seed seed)
-      : spec_(spec), cluster_(cluster), seed_(seed) {
+  // They are dealt to `zones` in turn, if there are any.
+  StandingPods(const PodSpec& spec, int count, Cluster& cluster, sim::Seed seed, std::vector<size_t> zones = {})
+      : spec_(spec), cluster_(cluster), seed_(seed), zones_(std::move(zones)) {
     for (; count_ < count; ++count_) set_of(count_).start_running(template_of(count_));
   }
 
@@ -23,11 +24,14 @@ class StandingPods {
     if (index == sets_.size()) sets_.push_back(&cluster_.stateful_sets.create());
     return *sets_[index];
   }
-  PodTemplate template_of(size_t index) { return {&spec_, nullptr, seed_ / index}; }
+  PodTemplate template_of(size_t index) {
+    return {zones_.empty() ? &spec_ : &cluster_.in_zone(spec_, zones_[index % zones_.size()]), nullptr, seed_ / index};
+  }
 
   const PodSpec& spec_;
   Cluster& cluster_;
   sim::Seed seed_;
+  std::vector<size_t> zones_;
   std::vector<StatefulSetController::Set*> sets_;
   int count_ = 0;
 };

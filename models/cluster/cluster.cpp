@@ -1,38 +1,6 @@
 #include "models/cluster/cluster.hpp"
 
-#include <set>
-
 namespace models {
-
-void declare(Section& section, ClusterConfig& config) {
-  const auto part = [&](const char* key, const char* help, auto& target) {
-    section.section(key, help, [&](Section& inner) { declare(inner, target); });
-  };
-  size_t preset = 0;
-  section.choice("preset", preset, Layers::presets("cluster"),
-                 {"The distribution whose defaults apply.", "kubernetes"});
-  section.field("fee", config.fee,
-                {"The provider's charge for the cluster, an hour.", "0", assumed, {.unit = Unit::dollars}});
-  part("control_plane", "The nodes that run the API server, etcd and the controllers.", config.control_plane);
-  part("controller_manager", "kube-controller-manager's StatefulSet controller.", config.controller_manager);
-  part("scheduler", "kube-scheduler.", config.scheduler);
-  part("kubelet", "The kubelet and the container runtime.", config.kubelet);
-  part("nodes", "What all worker nodes have in common.", config.nodes);
-  part("pulls", "The path of an image from the registry to a node's disk.", config.pulls);
-  part("volumes", "Storage for users' homes.", config.volumes);
-  part("quota", "The cloud account's limits on worker machines, over all pools.", config.quota);
-  if (config.pulls.pre_puller) ++config.nodes.system_pods;
-  section.field("zones", config.zones,
-                {"The zones that nodes are spread over. They matter only to events.", "[a, b, c]"});
-  if (section.sound() &&
-      (config.zones.empty() || std::set(config.zones.begin(), config.zones.end()).size() < config.zones.size()))
-    section.reject("zones", "needs at least one zone, and each only once");
-  section.collection("pools", "Groups of identical worker nodes, by name.", config.pools,
-                     [&](Section& entry, PoolConfig& pool) { declare(entry, pool, config.nodes, config.zones); });
-  if (section.keys("pools").empty()) {
-    section.reject("pools", "is missing; add one such as notebooks: {type: m6i.2xlarge, min: 1, max: 50}");
-  }
-}
 
 Cluster::Cluster(const ClusterConfig& cluster_config, const std::vector<ImageConfig>& images,
                  std::vector<double> objects, Observer& run_observer, sim::Seed seed, const MakePlacer& make_placer)
@@ -56,7 +24,10 @@ Cluster::~Cluster() { sim::Kernel::current().cancel_all(); }
 PodRef Cluster::create_pod(const PodTemplate& from) {
   PodRef pod = make_pod(from);
   control_plane.count_pods(1);
-  if (pod->volume != nullptr && pod->volume->zone && nodes.zone_is_down(*pod->volume->zone)) {
+  const std::optional<size_t> zone =
+      pod->volume != nullptr && !config.volumes.spans_zones ? pod->volume->zone : std::nullopt;
+  if (zone && config.volumes.ties_users && config.placer.kubernetes) pod->spec = &in_zone(*pod->spec, *zone);
+  if (zone && nodes.zone_is_down(*zone)) {
     pod->startup.start(wait_for_zone(*pod));
   } else {
     placer_of(*pod->spec).add(pod);
@@ -67,6 +38,12 @@ PodRef Cluster::create_pod(const PodTemplate& from) {
 
 Placer& Cluster::placer_of(const PodSpec& spec) {
   return own_placer_ && (spec.role == Role::notebook || spec.role == Role::workload) ? *own_placer_ : scheduler;
+}
+
+const PodSpec& Cluster::in_zone(const PodSpec& spec, size_t zone) {
+  PodSpec& zonal = zonal_specs_.try_emplace({&spec, zone}, spec).first->second;
+  zonal.zone = zone;
+  return zonal;
 }
 
 bool Cluster::report_unschedulable(const PodRef& pod) {
@@ -92,7 +69,7 @@ PodRef Cluster::create_running_pod(const PodTemplate& from) {
   const PodSpec& spec = *from.spec;
   Node* node = scheduler.choose(spec);
   for (size_t pool = 0; node == nullptr && pool < config.pools.size(); ++pool) {
-    if (config.holds(pool, spec) && nodes.headroom(pool) > 0) node = &nodes.add_running(pool);
+    if (config.holds(pool, spec) && nodes.headroom(pool) > 0) node = &nodes.add_running(pool, spec.zone);
   }
   if (node == nullptr) return create_pod(from);
   PodRef pod = make_pod(from);
@@ -177,7 +154,8 @@ Shortage Cluster::shortage_for(const PodSpec& spec) const {
   Shortage shortage = Shortage::no_suitable_pool;
   for (size_t pool = 0; pool < config.pools.size(); ++pool) {
     if (!config.holds(pool, spec)) continue;
-    if (nodes.pool(pool).booting > 0 || nodes.headroom(pool) > 0) return Shortage::node_boot;
+    const auto is_coming = [&](const Node* node) { return node->pool == pool && spec.may_run_in(pool, node->zone); };
+    if (nodes.headroom(pool) > 0 || std::ranges::any_of(nodes.booting(), is_coming)) return Shortage::node_boot;
     if (nodes.is_impaired(pool)) {
       shortage = Shortage::outage;
     } else if (shortage != Shortage::quota && shortage != Shortage::outage) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "models/cluster/kubelet.hpp"
 #include "models/cluster/nodes.hpp"
 #include "models/cluster/scheduler.hpp"
@@ -11,6 +13,10 @@ namespace models {
 
 struct ClusterConfig {
   double fee = 0;  // US dollars an hour
+  PriceList prices;
+  int load_balancers = 0;
+  Machine infra;
+  int infra_nodes = 0;
   ControlPlaneConfig control_plane;
   ControllerManagerConfig controller_manager;
   SchedulerConfig scheduler;
@@ -25,10 +31,15 @@ struct ClusterConfig {
 
   // Whether the pod may run in the pool, and fits on an empty node there.
   bool holds(size_t pool, const PodSpec& spec) const {
-    return spec.allowed_pools[pool] && spec.requests.fits_in(pools[pool].room());
+    return spec.allowed_pools[pool] && (!spec.zone || pools[pool].is_in(*spec.zone)) &&
+           spec.requests.fits_in(pools[pool].room());
   }
 };
-void declare(Section& section, ClusterConfig& config);
+// Its `prices` have been declared before.
+void declare(Section& section, ClusterConfig& config, const std::vector<ImageConfig>& images);
+
+// Where the disk of a returning user is: the `index` of `count`. Nothing if no pool can have their pod.
+std::optional<size_t> zone_of_disk(const ClusterConfig& cluster, const PodSpec& spec, uint32_t index, uint32_t count);
 
 // The parts of Kubernetes, and the one path that every pod takes through them.
 class Cluster {
@@ -60,6 +71,8 @@ class Cluster {
   void room_appeared();
 
   Placer& placer_of(const PodSpec& spec);
+  // The same kind of pod, for one zone only.
+  const PodSpec& in_zone(const PodSpec& spec, size_t zone);
   // Counts a failed attempt to place it. Returns whether that was its first.
   bool report_unschedulable(const PodRef& pod);
   // The pods that were tried and found no node, oldest first. Autoscalers act on these.
@@ -83,11 +96,12 @@ class Cluster {
  private:
   sim::Task<> wait_for_zone(Pod& pod);
 
+  std::map<std::pair<const PodSpec*, size_t>, PodSpec> zonal_specs_;
   std::vector<PodRef> unschedulable_;
   std::unique_ptr<Placer> own_placer_;
 };
 
-// What every node that is paid for is doing now, and how much its notebooks slow each other.
-Census census_of(const Cluster& cluster, sim::Duration span);
+// What every node that is paid for is doing now, and how much its notebooks slow each other. Adds that to `usage`.
+Census census_of(const Cluster& cluster, sim::Duration span, Usage& usage);
 
 }  // namespace models

@@ -84,12 +84,7 @@ void declare(Section& section, ControlPlaneConfig& config) {
                 {"How long the scheduler and controllers stand still after a node is lost.", "15s",
                  "kube-scheduler and kube-controller-manager defaults"});
   Machine usual{.cpu = {8}, .memory = sim::gibibytes(32)};
-  Names types;
-  for (const Machine& known : machine_catalogue()) types.push_back(known.type);
-  if (const auto type =
-          section.reference("usual_type", types, {"The machine if none is given; else 8 CPUs, unpriced."})) {
-    usual = machine_catalogue()[*type];
-  }
+  declare_type(section, "usual_type", usual, "The machine if none is given; else 8 CPUs, unpriced.");
   declare(section, config.machine, &usual);
   section.field("skew", config.skew,
                 {"The hottest node serves this much more than an even share.",

@@ -15,6 +15,10 @@ inline constexpr const char* by_pull_events =
 inline constexpr Doubt boot{
     0.7, 4, "public reports of 2018 to 2023 put a new node at 1 to 5 times our defaults; the slowest had GPUs",
     "add a node, and time it until `kubectl get nodes --watch` shows it Ready"};
+inline constexpr Doubt gpu_start{
+    0.3, 3,
+    "GPU nodes took 4 to 6 minutes in all on AWS (kubernetes/autoscaler 3464) and 9 on GKE (codalab-worksheets 4042)",
+    "add a GPU node, and time it until `kubectl describe node` shows its GPUs as allocatable"};
 inline constexpr Doubt volume{
     0.7, 5, "public reports of 2018 to 2023 put a cloud disk's attach and mount at 1 to 5 times our defaults",
     "in Prometheus, divide storage_operation_duration_seconds_sum by its _count, for each operation_name"};

@@ -8,6 +8,7 @@ void declare_images(Section& root, std::vector<ImageConfig>& images) {
   root.collection("images", "Container images, by name.", images, [&](Section& section, ImageConfig& image) {
     section.field("size", image.size,
                   {"Unpacked, as nodes report it, with its base.", {.most = 1e12, .bears_on = "wait.pull"}});
+    section.field("reference", image.reference, {"Its name in a registry, for the pre-puller that `size` writes."});
     std::optional<sim::Bytes> download;
     section.field("download_size", download,
                   {"Compressed, with its base; a third of size is assumed if absent.", {.most = 1e12}});
@@ -70,7 +71,8 @@ void declare(Section& section, PullConfig& config) {
                  "15%",
                  "Linux: midway between dirty_background_ratio and dirty_ratio",
                  {.unit = Unit::share}});
-  section.field("pre_puller", config.pre_puller, {"A DaemonSet pulls every image in turn on each new node.", "false"});
+  section.field("pre_puller", config.pre_puller,
+                {"A DaemonSet pulls every image in turn on each new node. See also a pool's pre_pull.", "false"});
 }
 
 Registry::Registry(const PullConfig& pulls, const std::vector<ImageConfig>& all_images, sim::Network& links)
@@ -114,6 +116,8 @@ ImageStore::ImageStore(Registry& registry, sim::Network::Endpoint link, sim::Net
       on_new_image_(std::move(on_new_image)),
       dirty_limit_(memory * registry.config.dirty_share),
       present_(registry.images.size()),
+      holders_(registry.layers.size()),
+      pulling_(registry.layers.size()),
       stages_(registry.layers.size()),
       tokens_(registry.config.qps, registry.config.burst),
       pulls_(registry.config.parallel_pulls),
@@ -128,12 +132,32 @@ void ImageStore::preload(size_t image) {
   add(image);
 }
 
-void ImageStore::preload_all() {
-  for (size_t image = 0; image < present_.size(); ++image) preload(image);
+sim::Bytes ImageStore::size_with(size_t image) const {
+  sim::Bytes size = size_;
+  for (const size_t layer : registry_.layers_of[image])
+    size += holders_[layer] == 0 ? registry_.layers[layer].unpacked : sim::Bytes{};
+  return size;
+}
+
+void ImageStore::collect(const std::vector<bool>& in_use, sim::Bytes room) {
+  for (const size_t image : std::vector(by_age_)) {
+    if (size_ <= room || in_use[image]) continue;
+    present_[image] = false;
+    --registry_.holders[image];
+    std::erase(by_age_, image);
+    for (const size_t layer : registry_.layers_of[image]) {
+      if (--holders_[layer] > 0) continue;
+      size_ -= registry_.layers[layer].unpacked;
+      if (pulling_[layer] == 0) stages_[layer] = Stage::absent;
+    }
+  }
 }
 
 void ImageStore::add(size_t image) {
   if (present_[image]) return;
+  size_ = size_with(image);
+  for (const size_t layer : registry_.layers_of[image]) ++holders_[layer];
+  by_age_.push_back(image);
   present_[image] = true;
   ++registry_.holders[image];
   on_new_image_();
@@ -161,6 +185,7 @@ sim::Task<> ImageStore::attempt(size_t image, sim::Duration round_trip, std::sha
   if (tokens_.try_take() && registry_.admit_pull()) {
     co_await sim::sleep(round_trip);
     for (const size_t layer : registry_.layers_of[image]) {
+      ++pulling_[layer];
       if (stages_[layer] != Stage::absent) continue;
       stages_[layer] = Stage::downloading;
       start(download(layer));
@@ -175,6 +200,7 @@ sim::Task<> ImageStore::attempt(size_t image, sim::Duration round_trip, std::sha
         }
       }
     }
+    for (const size_t layer : registry_.layers_of[image]) --pulling_[layer];
     add(image);
     result->succeeded = true;
   }

@@ -13,6 +13,7 @@ namespace models {
 
 struct ImageConfig {
   std::string name;
+  std::string reference;
   sim::Bytes size;
   sim::Bytes download_size;
   int layers = 1;
@@ -78,7 +79,11 @@ class ImageStore {
 
   bool has(size_t image) const { return present_[image]; }
   void preload(size_t image);
-  void preload_all();
+  // Of the images that are here, and of those with one more.
+  sim::Bytes size() const { return size_; }
+  sim::Bytes size_with(size_t image) const;
+  // Removes images that are not `in_use`, oldest first, until the rest fit in `room`.
+  void collect(const std::vector<bool>& in_use, sim::Bytes room);
   // Retries with the kubelet's back-off until the image is here.
   sim::Task<> pull(size_t image, sim::Seed seed);
 
@@ -103,6 +108,10 @@ class ImageStore {
   sim::Bytes dirty_;
   sim::Time dirty_at_;
   std::vector<bool> present_;
+  std::vector<size_t> by_age_;  // of the present images
+  std::vector<int> holders_;    // by layer: the present images that have it
+  std::vector<int> pulling_;    // by layer: the pulls in progress that need it
+  sim::Bytes size_;
   std::vector<Stage> stages_;
   sim::TokenBucket tokens_;
   sim::Semaphore pulls_;

@@ -17,6 +17,9 @@ void declare(Section& section, KubeletConfig& config) {
       {"Creating and starting one container.", "0.2s", assumed, {.bears_on = "wait.start", .doubt = doubt::container}});
   section.field("relist", config.relist,
                 {"How often the kubelet notices that containers started.", "1s", "kubelet, PLEG"});
+  section.field("single_process_oom_kill", config.single_process_oom_kill,
+                {"Only a notebook's kernel is killed for memory, not its whole container.", "false",
+                 "singleProcessOOMKill, on cgroup v2"});
   section.field("stop_time", config.stop_time,
                 {"From deleting a pod until its place is free.", "1s", assumed, {.most = 3600}});
 }
@@ -99,10 +102,24 @@ void Kubelet::use(Pod& pod, sim::Cores cpu, sim::Bytes memory) {
   }
 }
 
-// The notebook's kernel dies; its server and pod stay.
+// On plain servers only the notebook's kernel dies. In a container, its server goes with it.
 void Kubelet::kill_largest_process(Pod& pod) {
   pod.node->memory_used -= std::exchange(pod.memory_used, {});
   if (pod.watcher != nullptr) pod.watcher->on_out_of_memory();
+  if (config_.single_process_oom_kill || !cluster_.config.placer.kubernetes || pod.spec->role != Role::notebook ||
+      !pod.is_ready())
+    return;
+  pod.enter(PodPhase::running);
+  pod.startup.start(restart_container(pod));
+}
+
+// The first restart has no back-off.
+sim::Task<> Kubelet::restart_container(Pod& pod) {
+  const auto notebook = std::ranges::find(pod.spec->containers, false, &Container::init);
+  const sim::Seed seed = pod.seed / "restart";
+  co_await sim::sleep(config_.relist + config_.container_time.sample(seed / "container") +
+                      notebook->startup.sample(seed / "startup"));
+  pod.enter(PodPhase::ready);
 }
 
 double Kubelet::slowdown(const Pod& pod, sim::Cores cpu) const {

@@ -12,6 +12,7 @@ struct KubeletConfig {
   sim::RandomDuration container_time;
   sim::Duration relist;
   sim::Duration stop_time;
+  bool single_process_oom_kill = false;
 };
 void declare(Section& section, KubeletConfig& config);
 
@@ -39,6 +40,7 @@ class Kubelet {
 
  private:
   void kill_largest_process(Pod& pod);
+  sim::Task<> restart_container(Pod& pod);
 
   const KubeletConfig& config_;
   Cluster& cluster_;

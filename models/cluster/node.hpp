@@ -19,6 +19,7 @@ struct Node {
   size_t position = 0;  // among the ready or the booting nodes
 
   State state = State::absent;
+  bool spot = false;
   bool dead = false;  // it stays `ready` until that is noticed
   sim::Time down_until;
   size_t zone = 0;
@@ -35,9 +36,12 @@ struct Node {
   sim::Network::Endpoint link{};
   sim::Network::Endpoint disk{};
   sim::Process life;  // its boot, or its failure
+  sim::Process reclaim;
+  sim::Process disk_pressure;
   // The kubelet's client outlives the machine, since a last status call may still be on its way.
   std::unique_ptr<ApiClient> client;
   std::unique_ptr<ImageStore> images;
+  std::shared_ptr<sim::Semaphore> attaches;
 
   bool exists() const { return state != State::absent; }
 };

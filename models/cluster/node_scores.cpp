@@ -16,7 +16,7 @@ int NodeScores::locality(Held held) const {
 }
 
 int16_t NodeScores::score(const Node& node) {
-  if (!spec_.requests.fits_in(node.free) || !spec_.allowed_pools[node.pool]) return unfit;
+  if (!spec_.requests.fits_in(node.free) || !spec_.may_run_in(node.pool, node.zone)) return unfit;
   Held held = 0;
   for (size_t i = 0; i < std::min<size_t>(spec_.containers.size(), 64); ++i) {
     const auto image = spec_.containers[i].image;

@@ -7,7 +7,8 @@ namespace models {
 void declare(Section& section, CloudQuota& quota) {
   section.field("cpu", quota.cpu, {"Virtual CPUs."});
   section.field("gpus", quota.gpus, {"GPUs."});
-  section.field("nodes", quota.nodes, {"Machines, addresses or routes, whichever is fewest."});
+  section.field("nodes", quota.nodes, {"Machines."});
+  section.field("addresses", quota.addresses, {"Free addresses in the nodes' subnets: 251 in a /24 on AWS."});
 }
 
 int CloudQuota::room_for(const Machine& machine, const std::vector<PoolConfig>& pools,
@@ -21,6 +22,7 @@ int CloudQuota::room_for(const Machine& machine, const std::vector<PoolConfig>& 
   if (cpu) limit(cpu->value, [](const Machine& each) { return each.cpu.value; });
   if (gpus) limit(*gpus, [](const Machine& each) { return 1.0 * each.gpus; });
   if (nodes) limit(*nodes, [](const Machine& /*each*/) { return 1.0; });
+  if (addresses) limit(*addresses, [](const Machine& each) { return 1.0 * each.addresses; });
   return static_cast<int>(std::max(room, 0.0));
 }
 
@@ -29,7 +31,7 @@ Nodes::Nodes(Cluster& cluster, sim::Seed seed)
   sim::Network& network = cluster.network;
   for (const PoolConfig& config : cluster.config.pools) {
     Pool& pool = pools_.emplace_back();
-    pool.min = config.min;
+    pool.wanted = pool.min = config.min;
     pool.max = config.max;
     pool.in_zone.resize(zone_outages_.size());
     for (int i = 0; i < config.most + config.surge; ++i) {
@@ -44,7 +46,8 @@ Nodes::Nodes(Cluster& cluster, sim::Seed seed)
 }
 
 bool Nodes::can_launch(size_t pool) const {
-  return pools_[pool].outages == 0 && pools_[pool].suspensions == 0 &&
+  const bool sold_out = sim::now() < pools_[pool].spot_from && !cluster_.config.pools[pool].spot.falls_back;
+  return pools_[pool].outages == 0 && pools_[pool].suspensions == 0 && !sold_out &&
          !std::ranges::all_of(cluster_.config.pools[pool].zones, [&](size_t zone) { return zone_is_down(zone); });
 }
 
@@ -64,20 +67,45 @@ std::vector<Node*> Nodes::in_pool(size_t pool) {
   return nodes;
 }
 
-Node& Nodes::allocate(size_t index) {
+void Nodes::count_hours(size_t pool) {
+  Pool& state = pools_[pool];
+  const double hours = (sim::now() - std::exchange(state.counted, sim::now())) / sim::hours(1);
+  usage_.pools.resize(pools_.size());
+  Usage::Pool& usage = usage_.pools[pool];
+  sum_at(usage.hours_with, state.size - state.spot) += hours;
+  usage.spot_hours += hours * state.spot;
+  usage.peak = std::max(usage.peak, state.size);
+  if (pool == 0) usage_.hours += hours;
+}
+
+Usage& Nodes::usage() {
+  for (size_t pool = 0; pool < pools_.size(); ++pool) count_hours(pool);
+  return usage_;
+}
+
+Node& Nodes::allocate(size_t index, std::optional<size_t> zone) {
+  count_hours(index);
   Pool& pool = pools_[index];
   const PoolConfig& config = cluster_.config.pools[index];
   Node& node = *pool.vacant.back();
   pool.vacant.pop_back();
   node.free = config.room();
   node.unneeded_since.reset();
-  node.zone = std::ranges::min(config.zones, {},
-                               [&](size_t zone) { return std::pair(zone_is_down(zone), pool.in_zone[zone]); });
+  node.zone = zone.value_or(
+      std::ranges::min(config.zones, {}, [&](size_t one) { return std::pair(zone_is_down(one), pool.in_zone[one]); }));
   ++pool.in_zone[node.zone];
   node.serial = pool.launched++;
   node.seed = seed_ / config.name / node.serial;
-  node.images = std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory,
-                                             [this, &node] { touch(node); });
+  node.images =
+      std::make_unique<ImageStore>(cluster_.registry, node.link, node.disk, config.machine.memory, [this, &node] {
+        touch(node);
+        if (!node.disk_pressure.running() && node.images->size() > room_for_images(node, images_collected_from))
+          node.disk_pressure.start(relieve_disk(node));
+      });
+  node.attaches = std::make_shared<sim::Semaphore>(cluster_.config.volumes.attaches_per_node);
+  node.spot = sim::now() >= pool.spot_from && pool.spot + 1 <= config.spot.share * (pool.size + 1) + 1e-9;
+  pool.spot += node.spot ? 1 : 0;
+  if (node.spot) node.reclaim.start(await_reclaim(node));
   if (!node.client)
     node.client = std::make_unique<ApiClient>(cluster_.control_plane, Level::system, cluster_.config.kubelet.client);
   cluster_.observer.on(PoolResized{index, ++pool.size});
@@ -107,23 +135,28 @@ void Nodes::enter(Node& node, Node::State state) {
     node.position = list.size();
     list.push_back(&node);
   }
+  ++range_changes_;
   if (state != State::ready) return;
   touch(node);
   node.changed = sim::now();
   cluster_.room_appeared();
 }
 
-Node& Nodes::add_running(size_t pool) {
-  Node& node = allocate(pool);
-  if (cluster_.config.pools[pool].warm) node.images->preload_all();
+Node& Nodes::add_running(size_t pool, std::optional<size_t> zone) {
+  Node& node = allocate(pool, zone);
+  for (size_t image = 0; cluster_.config.pools[pool].warm && image < cluster_.registry.images.size(); ++image) {
+    if (node.images->size_with(image) <= room_for_images(node, images_collected_from)) node.images->preload(image);
+  }
   enter(node, Node::State::ready);
   return node;
 }
 
-Node& Nodes::launch(size_t pool) {
-  Node& node = allocate(pool);
+Node& Nodes::launch(size_t pool, std::optional<size_t> zone) {
+  const PoolConfig& config = cluster_.config.pools[pool];
+  Node& node = allocate(pool, zone);
   enter(node, Node::State::booting);
-  node.life.start(boot(node, cluster_.config.pools[pool].boot_time.sample(node.seed / "boot")));
+  node.life.start(
+      boot(node, config.boot_time.sample(node.seed / "boot") + config.gpu_start_time.sample(node.seed / "gpus")));
   return node;
 }
 
@@ -132,8 +165,7 @@ sim::Task<> Nodes::boot(Node& node, sim::Duration time) {
   co_await node.client->insist(Call{Verb::create});
   enter(node, Node::State::ready);
   cluster_.observer.on(NodeBooted{time});
-  if (!cluster_.config.pulls.pre_puller) co_return;
-  for (size_t image = 0; image < cluster_.registry.images.size(); ++image) {
+  for (const size_t image : cluster_.config.pools[node.pool].pre_pulled) {
     if (!node.images->has(image)) co_await node.images->pull(image, node.seed / "pre-pull" / image);
   }
 }
@@ -155,8 +187,12 @@ void Nodes::remove_if_drained(Node& node) {
   enter(node, Node::State::absent);
   node.dead = false;
   node.life.cancel();
+  node.reclaim.cancel();
+  node.disk_pressure.cancel();
   node.images.reset();
+  count_hours(node.pool);
   Pool& pool = pools_[node.pool];
+  pool.spot -= node.spot ? 1 : 0;
   --pool.in_zone[node.zone];
   pool.vacant.push_back(&node);
   cluster_.observer.on(PoolResized{node.pool, --pool.size});
@@ -164,12 +200,13 @@ void Nodes::remove_if_drained(Node& node) {
 }
 
 void Nodes::restore(size_t pool) {
-  while (pools_[pool].size < pools_[pool].min && headroom(pool) > 0) launch(pool);
+  while (pools_[pool].size < pools_[pool].wanted && headroom(pool) > 0) launch(pool);
 }
 
 void Nodes::set_range(size_t pool, int min, int max) {
   Pool& state = pools_[pool];
-  state.min = std::min(min, max);
+  state.wanted = state.min = std::min(min, max);
+  ++range_changes_;
   if (max < std::exchange(state.max, max)) {
     std::vector<Node*> nodes = in_pool(pool);
     std::ranges::stable_sort(nodes, {}, [](const Node* node) { return node->pods.size(); });
@@ -180,7 +217,16 @@ void Nodes::set_range(size_t pool, int min, int max) {
   restore(pool);
 }
 
+void Nodes::hold_min(size_t pool, int min) {
+  Pool& state = pools_[pool];
+  state.min = std::min(min, state.max);
+  state.wanted = std::min(state.min, cluster_.config.pools[pool].min);
+  ++range_changes_;
+  restore(pool);
+}
+
 void Nodes::fail(Node& node, sim::Duration length) {
+  if (!length.is_finite() && cluster_.config.pools[node.pool].owned) length = cluster_.config.nodes.repair_time;
   if (node.state == Node::State::booting) return cordon(node);
   node.down_until = std::max(node.dead ? node.down_until : sim::Time{}, sim::now() + length);
   if (std::exchange(node.dead, true)) return;

@@ -14,6 +14,7 @@ struct CloudQuota {
   std::optional<sim::Cores> cpu;
   std::optional<int> gpus;
   std::optional<int> nodes;
+  std::optional<int> addresses;
 
   // How many more of the machine it allows, when each pool has as many nodes as `size_of` its index.
   int room_for(const Machine& machine, const std::vector<PoolConfig>& pools,
@@ -21,15 +22,24 @@ struct CloudQuota {
 };
 void declare(Section& section, CloudQuota& quota);
 
+// The kubelet's defaults, as shares of a node's disk.
+inline constexpr double images_collected_from = 0.85;
+inline constexpr double images_collected_down_to = 0.8;
+inline constexpr double pods_evicted_from = 0.9;
+
 // The worker nodes, as the cloud provider adds and removes them.
 class Nodes {
  public:
   struct Pool {
     std::deque<Node> places;    // as many as it can ever have, because SimGrid takes no new host later
     std::vector<Node*> vacant;  // the next to be filled is last
-    int min = 0;
+    int min = 0;                // below which no node is removed
+    int wanted = 0;             // and below which new ones are started
     int max = 0;
     int size = 0;  // all that are paid for
+    int spot = 0;
+    sim::Time counted;    // when its hours were last added up
+    sim::Time spot_from;  // no spot machine can be had sooner
     int booting = 0;
     int draining = 0;
     int dead = 0;
@@ -48,9 +58,9 @@ class Nodes {
   // Whether a failure or a suspension keeps it from its size.
   bool is_impaired(size_t pool) const { return pools_[pool].dead > 0 || !can_launch(pool); }
 
-  // Both need headroom.
-  Node& launch(size_t pool);
-  Node& add_running(size_t pool);
+  // Both need headroom. Without a zone, the node goes where the pool has fewest.
+  Node& launch(size_t pool, std::optional<size_t> zone = {});
+  Node& add_running(size_t pool, std::optional<size_t> zone = {});
   // The node gets no more pods, and is removed once it has none.
   void cordon(Node& node);
   // The same, evicting its pods.
@@ -59,6 +69,8 @@ class Nodes {
   // Launches or drains nodes at once to come within it.
   void set_range(size_t pool, int min, int max);
   void set_min(size_t pool, int min) { set_range(pool, min, pools_[pool].max); }
+  // Only keeps the autoscaler from going below it.
+  void hold_min(size_t pool, int min);
 
   // The machine stops answering. It is back after `length`; if that is infinite it is removed with its pods.
   void fail(Node& node, sim::Duration length);
@@ -82,6 +94,11 @@ class Nodes {
     return true;
   }
 
+  // It grows whenever a node, a pod on one or a pool's range changes.
+  uint64_t version() const { return changes_ + range_changes_; }
+  // Since it was last reset.
+  Usage& usage();
+
   const std::vector<Node*>& ready() const { return ready_; }
   const std::vector<Node*>& booting() const { return booting_; }
   // Every machine of the pool, in any state.
@@ -92,7 +109,12 @@ class Nodes {
   int in_service(size_t pool) const { return pools_[pool].size - pools_[pool].draining - pools_[pool].dead; }
   void log_change(size_t position) { log_[changes_++ % log_.size()] = static_cast<uint32_t>(position); }
   bool can_launch(size_t pool) const;
-  Node& allocate(size_t index);
+  Node& allocate(size_t index, std::optional<size_t> zone);
+  void count_hours(size_t pool);
+  sim::Task<> await_reclaim(Node& node);
+  sim::Task<> end_spot_shortage(size_t pool);
+  sim::Task<> relieve_disk(Node& node);
+  sim::Bytes room_for_images(const Node& node, double share_of_disk) const;
   void enter(Node& node, Node::State state);
   void restore(size_t pool);
   sim::Task<> boot(Node& node, sim::Duration time);
@@ -105,6 +127,8 @@ class Nodes {
   std::vector<Node*> booting_;
   std::array<uint32_t, 4096> log_{};
   uint64_t changes_ = 0;
+  uint64_t range_changes_ = 0;
+  Usage usage_;
   std::vector<int> zone_outages_;
   sim::Condition zone_returned_;
 };

@@ -27,7 +27,9 @@ struct PlacerRules {
   }
   // What a session with these requests takes from its node.
   Resources set_aside(Resources requests) const {
-    if (!reserves) requests[Resource::cpu] = requests[Resource::memory] = requests[Resource::gpus] = 0;
+    if (!reserves)
+      requests = Resources::of({}, {}, 0, static_cast<int>(requests[Resource::pods]),
+                               static_cast<int>(requests[Resource::volumes]));
     return rounded(requests);
   }
 };

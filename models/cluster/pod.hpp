@@ -55,6 +55,7 @@ struct PodSpec {
   Resources unstated;  // what scoring counts for containers that request nothing
   std::vector<Container> containers;
   std::vector<bool> allowed_pools;
+  std::optional<size_t> zone;
   int priority = 0;
   Scoring scoring = Scoring::spread;
   bool has_controller = true;  // the Cluster Autoscaler evicts no other
@@ -65,6 +66,9 @@ struct PodSpec {
   std::optional<sim::Duration> time_limit;  // for a batch scheduler
 
   void add(Container container, const Resources& container_requests);
+  bool may_run_in(size_t pool, size_t node_zone) const {
+    return allowed_pools[pool] && zone.value_or(node_zone) == node_zone;
+  }
 };
 
 class PodWatcher {

@@ -8,6 +8,10 @@ void declare(Section& section, PodConfig& pod, const PodChoices& choices) {
   pod.container.image =
       section.reference("image", names_of(choices.images), {"Its image; without one, nothing is pulled."});
   declare(section, pod.resources);
+  section.custom(
+      "extended_resources", Parameter::Kind::table,
+      {"Requests for what pools offer under this key, as in {example.com/fpga: 1}."},
+      [&](const io::Node& node) { pod.resources.extended = parse_extended(node, extended_names(choices.pools)); });
   declare(section, pod.placement, names_of(choices.pools));
 }
 

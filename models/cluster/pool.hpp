@@ -1,38 +1,27 @@
 #pragma once
 
+#include <algorithm>
+
+#include "models/cluster/images.hpp"
 #include "models/cluster/machine.hpp"
+#include "models/cluster/node_config.hpp"
 #include "models/cluster/pod.hpp"
+#include "models/cluster/prices.hpp"
 
 namespace models {
-
-// What the nodes of a distribution of Kubernetes have in common.
-struct NodeConfig {
-  double visible_memory = 1;
-  sim::Cores reserved_cpu;
-  sim::Bytes reserved_memory;
-  sim::Bytes reserved_memory_per_pod;
-  bool tiered_cpu = false;
-  bool tiered_memory = false;
-  sim::Bytes eviction_memory;
-  sim::Cores system_cpu;
-  sim::Bytes system_memory;
-  int system_pods = 0;
-  int max_pods = 0;
-  bool pods_by_eni = false;
-  std::optional<int> max_volumes;
-  sim::RandomDuration boot_time;
-  sim::Bandwidth network;
-  sim::Duration failure_noticed;
-  sim::Duration eviction_delay;
-};
-void declare(Section& section, NodeConfig& config);
-
-// Capacity less the reservations and the eviction threshold.
-Resources allocatable_of(const Machine& machine, int max_pods, int max_volumes, const NodeConfig& config);
 
 // A count that changes at set moments.
 using Schedule = std::vector<std::pair<Moment, int>>;
 void declare(Section& section, Schedule& schedule, const char* help);
+
+// Machines that the provider sells cheaply and takes back.
+struct SpotConfig {
+  double share = 0;     // of the pool's nodes
+  double reclaims = 0;  // the share of them that are taken back in a month
+  sim::Duration notice;
+  sim::Duration shortage;
+  bool falls_back = true;
+};
 
 struct PoolConfig {
   std::string name;
@@ -46,7 +35,16 @@ struct PoolConfig {
   std::vector<size_t> zones;
   bool warm = true;
   Schedule schedule;
+  bool schedule_resizes = false;
+  std::optional<sim::Duration> lead;
   sim::RandomDuration boot_time;
+  sim::RandomDuration gpu_start_time;  // after the boot
+  bool owned = false;
+  int committed = 0;
+  SpotConfig spot;
+  sim::Bytes disk;
+  std::vector<size_t> pre_pulled;  // images
+  Names extended;                  // the names of the extended resources of this pool and of those before it
   Names taints;
   std::vector<std::pair<std::string, std::string>> labels;
   Resources allocatable;
@@ -54,8 +52,25 @@ struct PoolConfig {
 
   Resources room() const { return allocatable - system; }
   bool admits(const Placement& placement, size_t own_index) const;
+  bool is_in(size_t zone) const { return std::ranges::count(zones, zone) > 0; }
 };
-void declare(Section& section, PoolConfig& pool, const NodeConfig& nodes, const Names& zones);
+// What a pool's keys rest on.
+struct PoolContext {
+  const NodeConfig& nodes;
+  const Names& zones;
+  const std::vector<ImageConfig>& images;
+  const PriceList& prices;
+  bool pre_puller;
+  Names extended;  // of the pools so far
+};
+
+void declare(Section& section, PoolConfig& pool, PoolContext& context);
+
+inline Names extended_names(const std::vector<PoolConfig>& pools) {
+  return pools.empty() ? Names() : pools.back().extended;
+}
+// From a map of those names to counts. Throws ValueError.
+Resources parse_extended(const io::Node& map, const Names& names);
 
 std::vector<bool> allowed_pools(const Placement& placement, const std::vector<PoolConfig>& pools);
 

@@ -28,7 +28,9 @@ void PreemptionCandidates::assess(size_t position) {
   if (position >= harms_.size()) return;
   std::optional<Harm>& harm = harms_[position];
   if (harm) ranked_.erase(*std::exchange(harm, std::nullopt));
-  if (position >= nodes_.ready().size() || !spec_.allowed_pools[nodes_.ready()[position]->pool]) return;
+  if (position >= nodes_.ready().size() ||
+      !spec_.may_run_in(nodes_.ready()[position]->pool, nodes_.ready()[position]->zone))
+    return;
   const std::vector<PodRef> victims = victims_on(*nodes_.ready()[position], spec_);
   if (victims.empty()) return;
   double sum = 0;

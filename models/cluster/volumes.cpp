@@ -1,15 +1,30 @@
 #include "models/cluster/volumes.hpp"
 
 #include "models/cluster/doubts.hpp"
+#include "models/cluster/node.hpp"
 
 namespace models {
 
-void declare(Section& section, VolumeConfig& config) {
+void declare(Section& section, VolumeConfig& config, const Names& zones) {
   const char* sidecars = "kubernetes-csi external-provisioner and external-attacher";
   section.field("provisioners", config.provisioners, {"Volumes created at once.", "100", sidecars, {.positive = true}});
   section.field("attachers", config.attachers,
                 {"Volumes attached at once, in the whole cluster.", "10", sidecars, {.positive = true}});
   declare(section, config.client, "5", "10", sidecars, "wait.volume");
+  section.field("attaches_per_node", config.attaches_per_node,
+                {"Volumes attached to one node at once; 1 for a driver that takes them in turn, such as Cinder's.",
+                 "unlimited",
+                 assumed,
+                 {.positive = true, .unlimited = true}});
+  section.field("size", config.size,
+                {"Of each user's own volume.", "10Gi", "zero-to-jupyterhub values.yaml", {.positive = true}});
+  section.field("shared_size", config.shared_size,
+                {"Of the storage for shared homes; an assumed 2Gi for each user if absent.", {.most = 1e16}});
+  section.field("spans_zones", config.spans_zones,
+                {"A volume can be used from any zone, as with Ceph. If absent, only where all pools are owned."});
+  config.zones = section.references(
+      "zones", zones,
+      {"The zones that returning users' disks are in, evenly. If absent, they are where their pools' nodes can be."});
   section.field("provision_time", config.provision_time,
                 {"Creating a volume.",
                  "{lognormal: {median: 4s, sigma: 0.3}}",
@@ -54,6 +69,9 @@ sim::Task<> Volumes::prepare(const Pod& pod) {
   {
     sim::Semaphore::Ticket worker(attachers_);
     co_await worker;
+    const std::shared_ptr<sim::Semaphore> attaches = pod.node->attaches;  // outlives the node
+    sim::Semaphore::Ticket turn(*attaches);
+    co_await turn;
     co_await attacher_.insist(Call{Verb::update});  // the VolumeAttachment's finalizer
     co_await sim::sleep(config_.attach_time.sample(pod.seed / "attach"));
     co_await attacher_.insist(Call{Verb::update});  // its status

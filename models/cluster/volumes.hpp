@@ -15,8 +15,14 @@ struct VolumeConfig {
   sim::RandomDuration mount_time;
   sim::Duration force_detach;
   sim::Bandwidth shared_throughput;
+  int attaches_per_node = 0;
+  sim::Bytes size;
+  std::optional<sim::Bytes> shared_size;
+  bool spans_zones = false;
+  std::vector<size_t> zones;  // of returning users' disks; empty for those of their pools
+  bool ties_users = false;    // a pod can start only in the zone of its disk
 };
-void declare(Section& section, VolumeConfig& config);
+void declare(Section& section, VolumeConfig& config, const Names& zones);
 
 // The CSI sidecars, which all pods' volumes queue for, and the file server behind shared home directories.
 class Volumes {

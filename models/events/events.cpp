@@ -25,21 +25,28 @@ Events::Events(const std::vector<EventConfig>& events, const Calendar& calendar,
     : events_(events),
       cluster_(cluster),
       platform_(platform),
+      seed_(seed),
+      until_(calendar.until),
       client_(cluster.control_plane, Level::workload_low, {}),
       to_happen_(static_cast<int>(events.size())) {
-  for (size_t index = 0; index < events.size(); ++index) sim::spawn(follow(index, calendar, seed / events[index].name));
+  for (size_t index = 0; index < events.size(); ++index) sim::spawn(follow(index, calendar, {}));
 }
 
 sim::Task<> Events::all_happened() {
   while (to_happen_ > 0) co_await happened_.wait();
 }
 
-sim::Task<> Events::follow(size_t index, Calendar calendar, sim::Seed seed) {
+void Events::go_on(const Calendar& calendar) {
+  for (size_t index = 0; index < events_.size(); ++index) sim::spawn(follow(index, calendar, until_ + tick));
+}
+
+sim::Task<> Events::follow(size_t index, Calendar calendar, sim::Time from) {
+  const sim::Seed seed = seed_ / events_[index].name;
   constexpr sim::Duration longest_work = sim::days(7);  // another event may block this one for good
   const EventConfig& event = events_[index];
   const bool endless = !event.length.is_finite() && event.traits.stays;
   bool ended = false;
-  for (const sim::Time date : event.at.dates(calendar.week_time, {}, calendar.until + tick)) {
+  for (const sim::Time date : event.at.dates(calendar.week_time, from, calendar.until + tick)) {
     if (date < sim::now()) continue;  // the last occasion is still going on
     co_await sim::sleep_until(date);
     const sim::Duration length = event.length.is_finite() ? event.length : sim::Duration{};
@@ -85,6 +92,10 @@ std::vector<Node*> Events::choose(const action::Victims& victims, sim::Seed seed
 sim::Task<> Events::settle(std::vector<size_t> pools) {
   const auto unsettled = [&](size_t index) {
     const Nodes::Pool& pool = cluster_.nodes.pool(index);
+    if (cluster_.config.pools[index].owned) {  // nobody waits for a repair
+      const auto is_stuck = [](const Node* node) { return node->dead && !node->pods.empty(); };
+      return std::ranges::any_of(cluster_.nodes.in_pool(index), is_stuck) || pool.draining > 0 || pool.booting > 0;
+    }
     return pool.dead > 0 || pool.draining > 0 || (pool.booting > 0 && pool.size - pool.booting < pool.min);
   };
   do {

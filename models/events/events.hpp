@@ -15,6 +15,8 @@ class Events {
 
   // Each has begun once, and has ended unless it never will.
   sim::Task<> all_happened();
+  // Those that go by the clock go on after the run's duration.
+  void go_on(const Calendar& calendar);
 
  private:
   struct Occasion {
@@ -22,7 +24,7 @@ class Events {
     sim::Seed seed;
   };
 
-  sim::Task<> follow(size_t index, Calendar calendar, sim::Seed seed);
+  sim::Task<> follow(size_t index, Calendar calendar, sim::Time from);
   sim::Task<> await_first(const bool& ended, sim::Duration limit);
 
   sim::Task<> perform(const action::ChangeLoad& change, Occasion occasion);
@@ -47,6 +49,8 @@ class Events {
   const std::vector<EventConfig>& events_;
   Cluster& cluster_;
   Platform& platform_;
+  sim::Seed seed_;
+  sim::Time until_;
   ApiClient client_;
   bool suspended_ = false;
   int to_happen_ = 0;

@@ -192,4 +192,12 @@ Arrivals draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, 
   return arrivals;
 }
 
+Arrivals draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Repeat& repeat, sim::Seed seed) {
+  if (repeat.from.value > 0 && !config.repeats()) return {};
+  Arrivals arrivals = draw_arrivals(config, count, start, repeat.calendar, seed / repeat.number);
+  std::erase_if(arrivals, [&](const Arrival& arrival) { return arrival.at < repeat.from; });
+  for (Arrival& arrival : arrivals) arrival.at += repeat.origin;
+  return arrivals;
+}
+
 }  // namespace models

@@ -103,6 +103,10 @@ void declare(Section& section, ArrivalConfig& config);
 std::vector<Arrival> draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Calendar& calendar,
                                    sim::Seed seed);
 
+// Those of a repeat, at their times in the whole simulation.
+std::vector<Arrival> draw_arrivals(const ArrivalConfig& config, int count, sim::Time start, const Repeat& repeat,
+                                   sim::Seed seed);
+
 // From the map that a scenario gives. Throws ValueError.
 arrival::Timetable parse_timetable(const io::Node& classes);
 
@@ -117,8 +121,9 @@ struct Submissions {
   sim::Time start;
   size_t pods_each = 1;
 
-  std::vector<Arrival> draw(const Calendar& calendar, sim::Seed seed) const {
-    return draw_arrivals(arrival, count, start, calendar, seed);
+  // `when` is a Calendar or a Repeat.
+  std::vector<Arrival> draw(const auto& when, sim::Seed seed) const {
+    return draw_arrivals(arrival, count, start, when, seed);
   }
 };
 void declare(Section& section, Submissions& submissions, Path path);

@@ -10,6 +10,14 @@ struct Calendar {
   sim::Time until;
 };
 
+// The load comes again, so that a month can be billed. Its calendar counts from `origin`.
+struct Repeat {
+  Calendar calendar;
+  sim::Time origin;
+  sim::Time from;  // if above zero, the first load is drawn on from there to the end of the calendar
+  uint64_t number = 0;
+};
+
 // A load is multiplied for a while.
 struct Surge {
   Moment at;

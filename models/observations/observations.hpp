@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "models/observations/usage.hpp"
 #include "models/observations/workload_observations.hpp"
 #include "sim/units.hpp"
 
@@ -26,16 +27,6 @@ inline constexpr std::array failure_names{"ready",         "throttled",    "serv
 
 enum class Shortage { node_boot, pool_full, quota, no_suitable_pool, outage };
 inline constexpr std::array shortage_names{"node_boot", "pool_full", "quota", "no_suitable_pool", "outage"};
-
-// What a paid-for node, or a part of one, is doing.
-// clang-format off
-enum class NodeUse {
-  working, platform, idle_notebooks, abandoned, placeholders, partly_filled, pool_minimum, scale_down_delay, booting,
-  workloads, out_of_service};
-// clang-format on
-inline constexpr std::array node_use_names{"working",      "platform",      "idle_notebooks", "abandoned",
-                                           "placeholders", "partly_filled", "pool_minimum",   "scale_down_delay",
-                                           "booting",      "workloads",     "out_of_service"};
 
 // Who a user came with: a group and, if it has a timetable, one of its weekly classes.
 struct Party {
@@ -110,6 +101,9 @@ struct PoolResized {
 struct NodeBooted {
   sim::Duration took;
 };
+
+// The kubelet took a pod off a node whose disk was full, or the provider took back a spot node.
+enum class NodeMishap { disk_eviction, spot_reclaim };
 
 struct ApiCounts {
   double gets = 0;
@@ -189,6 +183,9 @@ class Observer {
   virtual void on(HomeWritten /*write*/) {}
   virtual void on(PoolResized /*pool*/) {}
   virtual void on(NodeBooted /*boot*/) {}
+  virtual void on(NodeMishap /*mishap*/) {}
+  // Once, at the end of the run.
+  virtual void on(const Usage& /*usage*/) {}
   virtual void on(const Sample& /*sample*/) {}
   virtual void on(const Census& /*census*/) {}
 };

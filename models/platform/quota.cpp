@@ -33,8 +33,10 @@ bool Quota::empty() const {
 
 Seats Namespace::seats(const Quota& quota, const PodSpec& pod) const {
   constexpr int any = INT32_MAX;
-  const auto room = [](std::optional<sim::Cores> cpu, std::optional<sim::Bytes> memory, int gpus, int pods) {
-    return Resources::of(cpu.value_or(sim::Cores{1e15}), memory.value_or(sim::Bytes{0x1p62}), gpus, pods, any);
+  const auto room = [&](std::optional<sim::Cores> cpu, std::optional<sim::Bytes> memory, int gpus, int pods) {
+    Resources all = Resources::of(cpu.value_or(sim::Cores{1e15}), memory.value_or(sim::Bytes{0x1p62}), gpus, pods, any);
+    std::fill(all.amounts.begin() + first_extended, all.amounts.end(), any);
+    return all;
   };
   const ContainerResources& most = quota.amounts;
   const Resources requestable =

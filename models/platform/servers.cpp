@@ -39,8 +39,10 @@ Server& Servers::add() {
 }
 
 // Controllers go on referring to a server after it has stopped.
-void Servers::retire(Server& server) {
-  if (owner_ == Owner::spawner && controllers_.empty()) retired_.push_back(server.index);
+bool Servers::retire(Server& server) {
+  if (owner_ != Owner::spawner || !controllers_.empty()) return false;
+  retired_.push_back(server.index);
+  return true;
 }
 
 void Servers::charge(const Server& server, bool add) {
@@ -109,13 +111,15 @@ void Servers::stop(Server& server) {
 void Servers::follow(Server& server, Pod& pod) {
   if (server.state == Server::State::stopped) return;
   const bool evicted = pod.phase == PodPhase::terminating;
+  const bool restarting = pod.phase == PodPhase::running && pod.ready.value > 0;  // killed for memory
   server.pod = evicted ? nullptr : pod.shared_from_this();
   if (server.stopwatch != nullptr) server.stopwatch->enter(wait_in(pod.phase));
   if (pod.phase == PodPhase::pending || pod.phase >= PodPhase::running) {
     for (Controller& controller : controllers_) controller.pod_changed(server);
-    if (pod.phase >= PodPhase::ready) server.changed.notify_all();
+    if (pod.phase >= PodPhase::ready || restarting) server.changed.notify_all();
   }
-  if ((evicted || pod.lost) && server.state == Server::State::running) report(server, Mishap::interrupted);
+  if ((evicted || pod.lost || restarting) && server.state == Server::State::running)
+    report(server, Mishap::interrupted);
   if (evicted && owner_ == Owner::spawner) stop(server);  // nothing makes a bare pod again
 }
 

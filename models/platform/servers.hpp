@@ -14,7 +14,7 @@ class Servers {
 
   Server& add();
   // A stopped server that will never start again. Its place may be given to another.
-  void retire(Server& server);
+  bool retire(Server& server);
   // Through the controllers, if there are any.
   void launch(Server& server);
   void set_state(Server& server, Server::State state);

@@ -54,7 +54,8 @@ sim::Task<bool> Session::run(sim::Duration length) {
     }
     const bool back = co_await get_back(length);
     if (!back) break;
-    memory_ = memory;
+    // Whatever was killed for memory is not run again.
+    if ((server_.mishaps >> static_cast<unsigned>(Mishap::out_of_memory) & 1U) == 0) memory_ = memory;
     set_activity(activity_, cpu_);
   }
   context_.uptime.forfeit(length);

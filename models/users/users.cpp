@@ -39,16 +39,31 @@ Users::Users(const std::vector<GroupConfig>& groups, const Calendar& calendar, P
         Group{config, groups_.size(), own, LoadFactor(config.usage.surges, calendar),
               by_seat(draw_arrivals(config.arrival, config.count, config.start, calendar, own / "arrival"), config,
                       own / "gaps")});
-    if (!group.arrivals.empty()) group.seats.resize(std::ranges::max(group.arrivals, {}, &Arrival::user).user + 1);
-    for (const Arrival& arrival : group.arrivals) ++group.seats[arrival.user].to_come;
     counts_namespaces_ |= !config.quota.empty();
-    to_come_ += group.arrivals.size();
-    sim::spawn(admit(group));
+    expect(group, group.arrivals);
   }
 }
 
-sim::Task<> Users::admit(Group& group) {
-  for (const Arrival& arrival : group.arrivals) {
+void Users::expect(Group& group, const std::vector<Arrival>& arrivals) {
+  for (const Arrival& arrival : arrivals) {
+    if (arrival.user >= group.seats.size()) group.seats.resize(arrival.user + 1);
+    ++group.seats[arrival.user].to_come;
+  }
+  to_come_ += arrivals.size();
+  sim::spawn(admit(group, arrivals));
+}
+
+void Users::come_again(const Repeat& repeat) {
+  for (Group& group : groups_) {
+    const GroupConfig& config = group.config;
+    expect(group, repeated_.emplace_back(
+                      by_seat(draw_arrivals(config.arrival, config.count, config.start, repeat, group.seed / "arrival"),
+                              config, group.seed / "gaps")));
+  }
+}
+
+sim::Task<> Users::admit(Group& group, const std::vector<Arrival>& arrivals) {
+  for (const Arrival& arrival : arrivals) {
     co_await sim::sleep_until(arrival.at);
     ++group.arrived;
     Seat& seat = group.seats[arrival.user];
@@ -87,11 +102,9 @@ void Users::enrol(Group& group, uint32_t seat) {
   server.hub = config.hub;
   if (counts_namespaces_)
     server.space = &namespaces_[platform.spawner.quota.scope == QuotaPolicy::Scope::user ? server.user : config.hub];
-  const std::vector<bool>& pools = server.spec->allowed_pools;
-  const auto pool = std::ranges::find(pools, true);
-  if (server.first_time || pool == pools.end()) return;
-  const std::vector<size_t>& zones = context_.cluster.config.pools[pool - pools.begin()].zones;
-  server.volume.zone = zones[seat % zones.size()];
+  if (!server.first_time)
+    server.volume.zone =
+        zone_of_disk(context_.cluster.config, *server.spec, seat, static_cast<uint32_t>(group.seats.size()));
 }
 
 sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
@@ -120,7 +133,7 @@ sim::Task<> Users::visit(const Group& group, Seat& seat, sim::Duration length) {
   } else {
     platform.stop(server);
     server.workspace = {};
-    if (seat.to_come == 0 && !platform.config.culler.suspends) platform.servers.retire(server);
+    if (seat.to_come == 0 && !platform.config.culler.suspends && platform.servers.retire(server)) seat.server = nullptr;
   }
   seat.present = false;
   --present_;
@@ -141,6 +154,7 @@ sim::Task<bool> Users::get_in(const Group& group, Seat& seat, Journey& journey) 
 }
 
 void Users::report(Seat& seat) {
+  if (seat.stopwatch == nullptr) return;  // the end of the run has reported it
   --waiting_;
   seat.stopwatch->enter(Wait::browser);
   context_.cluster.observer.on(std::exchange(seat.stopwatch, nullptr)->visit);

@@ -20,6 +20,7 @@ class Users {
   void cut_off();
 
   void describe(Sample& sample) const;
+  void come_again(const Repeat& repeat);
 
  private:
   // One of a user's servers.
@@ -38,10 +39,11 @@ class Users {
     LoadFactor cpu_factor;
     std::vector<Arrival> arrivals;  // by seat, not by user
     size_t arrived = 0;
-    std::vector<Seat> seats;
+    std::deque<Seat> seats;
   };
 
-  sim::Task<> admit(Group& group);
+  void expect(Group& group, const std::vector<Arrival>& arrivals);
+  sim::Task<> admit(Group& group, const std::vector<Arrival>& arrivals);
   void enrol(Group& group, uint32_t seat);
   uint64_t person_of(const Group& group, uint32_t user) const;
   sim::Task<> visit(const Group& group, Seat& seat, sim::Duration length);
@@ -53,6 +55,7 @@ class Users {
 
   SessionContext context_;
   std::deque<Group> groups_;
+  std::deque<std::vector<Arrival>> repeated_;
   std::map<uint64_t, Namespace> namespaces_;  // by person
   bool counts_namespaces_ = false;
   size_t to_come_ = 0;

@@ -104,4 +104,12 @@ void Workloads::cut_off() {
   if (pipelines_) pipelines_->cut_off();
 }
 
+void Workloads::come_again(const Repeat& repeat, sim::Duration length_of_traffic) {
+  for (Deployment& deployment : deployments_) {
+    if (repeat.from.value == 0) deployment.send_again({repeat.calendar.week_time, length_of_traffic});
+  }
+  for (BatchPool& pool : batch_) pool.submit_again(repeat);
+  if (pipelines_) pipelines_->submit_again(repeat);
+}
+
 }  // namespace models

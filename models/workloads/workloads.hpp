@@ -20,6 +20,7 @@ class Workloads {
   // When no job or pipeline run is left to wait for.
   sim::Task<> all_ended();
   void take_sample();
+  void come_again(const Repeat& repeat, sim::Duration length_of_traffic);
   // Reports what has not ended.
   void cut_off();
 

@@ -12,6 +12,17 @@ void declare_run(Section& section, RunConfig& run) {
                  {"The day and time at which it starts, for timetables, schedules and events; Mon 00:00 if absent."},
                  [&](const io::Node& node) { run.week_time = Moment::time_of_week(node.text); });
   run.has_start = section.has("start");
+  section.custom("time_zone", Parameter::Kind::text,
+                 {"Of its clock times, such as Europe/Berlin, for the timed jobs that `size` writes; UTC if absent."},
+                 [&](const io::Node& node) {
+                   const auto is_allowed = [](unsigned char c) {
+                     return std::isalnum(c) != 0 || c == '/' || c == '_' || c == '-' || c == '+';
+                   };
+                   if (!std::ranges::all_of(node.text, is_allowed) ||
+                       (node.text != "UTC" && node.text.find('/') == std::string::npos))
+                     throw ValueError("needs a name from the time zone database, such as America/New_York");
+                   run.time_zone = node.text;
+                 });
   section.field("duration", run.duration,
                 {"Its length, or a week for a timetable or a daily curve. It goes on until all who came are in or have "
                  "given up, and jobs have ended.",
@@ -19,6 +30,22 @@ void declare_run(Section& section, RunConfig& run) {
   section.field("hold", run.hold, {"Instead, end this long after everyone is in or has given up."});
   section.field("cutoff", run.cutoff,
                 {"Stop waiting for that at this time; users not in by the end have failed.", {.positive = true}});
+}
+
+void declare_subscription(Section& section, Subscription& subscription, const Names& pools) {
+  section.choice("counts", subscription.counts, {"cores", "gpus", "nodes"},
+                 {"Virtual CPUs, physical GPUs or servers.", "cores"});
+  section.field(
+      "each", subscription.each,
+      {"How many of them one subscription covers: 4 for Red Hat's core-pair.", "1", assumed, {.positive = true}});
+  section.field("yearly_price", subscription.yearly_price,
+                {"Of one. As many are bought as the peak needs.", {.unit = Unit::dollars}});
+  section.field("hourly_price", subscription.hourly_price,
+                {"Instead, of one that is paid for only while its nodes run.", {.unit = Unit::dollars}});
+  if (subscription.yearly_price && subscription.hourly_price)
+    section.reject("hourly_price", "cannot stand beside yearly_price; set one of them to null");
+  subscription.pools =
+      section.references("pools", pools, {"Whose nodes count; if absent, those that may run users or workloads."});
 }
 
 // Every load that an event can multiply, by its key.
@@ -73,10 +100,16 @@ void declare(Section& root, Scenario& scenario) {
   root.section("run", "When the run starts and ends. By default it ends when the last user leaves.",
                [&](Section& section) { declare_run(section, scenario.run); });
   declare_images(root, scenario.images);
+  root.section("cost", "What you pay, where that is not the list price.",
+               [&](Section& section) { declare(section, scenario.cluster.prices); });
   root.section("cluster", "Kubernetes and its machines.", [&](Section& section) {
-    declare(section, scenario.cluster);
+    declare(section, scenario.cluster, scenario.images);
     declare(section, scenario.hosts, scenario.cluster);
   });
+  root.collection("subscriptions", "Licences that are counted in cores, GPUs or servers, by name.",
+                  scenario.subscriptions, [&](Section& section, Subscription& subscription) {
+                    declare_subscription(section, subscription, names_of(scenario.cluster.pools));
+                  });
   root.section("pod_autoscaling", "The HorizontalPodAutoscaler controller, and how metrics reach it.",
                [&](Section& section) {
                  if (uses_pod_autoscaling(root)) declare(section, scenario.pod_autoscaling);

@@ -13,9 +13,22 @@ namespace models {
 struct RunConfig {
   sim::Duration week_time;
   bool has_start = false;
+  std::string time_zone;
   std::optional<sim::Duration> duration;
   std::optional<sim::Duration> hold;
   std::optional<sim::Duration> cutoff;
+};
+
+// A licence that is counted in what the cluster has.
+struct Subscription {
+  enum class Counts { cores, gpus, nodes };
+
+  std::string name;
+  Counts counts{};
+  int each = 1;  // that one subscription covers
+  std::optional<double> yearly_price;
+  std::optional<double> hourly_price;
+  std::vector<size_t> pools;  // if empty, those that run users or workloads
 };
 
 struct Scenario {
@@ -30,6 +43,7 @@ struct Scenario {
   AutoscalingConfig autoscaling;
   WorkloadsConfig workloads;
   std::vector<EventConfig> events;
+  std::vector<Subscription> subscriptions;
 
   int registered_users() const;
   // Of arrivals: the groups, and then what submits jobs and pipeline runs.
@@ -48,5 +62,9 @@ inline constexpr sim::Duration sample_period = sim::seconds(5);
 // Builds the world that the scenario describes and runs it to its end. If anything is transferred this starts
 // SimGrid, which a process can do once: see sim::run_isolated().
 void simulate(const Scenario& scenario, sim::Seed seed, Observer& observer);
+// The same, and then on until the cluster has settled. Returns a month's usage. What the observer hears after
+// `at_end_of_run` is no part of the run.
+Usage simulate_month(const Scenario& scenario, sim::Seed seed, Observer& observer,
+                     const std::function<void()>& at_end_of_run);
 
 }  // namespace models

@@ -2,6 +2,7 @@
 #include "models/events/events.hpp"
 #include "models/users/users.hpp"
 #include "models/workloads/workloads.hpp"
+#include "models/world/month.hpp"
 #include "models/world/scenario.hpp"
 
 namespace models {
@@ -22,7 +23,13 @@ class World {
         calendar_{scenario.run.week_time, scenario.run.duration.value_or(sim::days(366))},
         users_(scenario.groups, calendar_, platform_, cluster_, seed / "users"),
         workloads_(scenario.workloads, calendar_, replica_controllers_, sample_, seed / "workloads"),
-        events_(scenario.events, calendar_, cluster_, platform_, seed / "events") {}
+        events_(scenario.events, calendar_, cluster_, platform_, seed / "events"),
+        meter_({scenario, cluster_, autoscaling_,
+                [this](const Repeat& repeat) {
+                  users_.come_again(repeat);
+                  workloads_.come_again(repeat, scenario_.run.duration.value_or(sim::Duration{}));
+                },
+                [this] { return platform_.servers.running(); }, [this] { take_census(); }}) {}
   ~World() { kernel_.cancel_all(); }
 
   void run() {
@@ -38,9 +45,23 @@ class World {
     }
     take_census();
     take_sample();
+    observer_.on(meter_.so_far());
+  }
+
+  Usage run_month() {
+    Usage usage;
+    ended_ = true;
+    if (scenario_.run.duration) events_.go_on({calendar_.week_time, sim::now() + one_month * 3});
+    sim::spawn(settle(usage));
+    kernel_.run();
+    return usage;
   }
 
  private:
+  sim::Task<> settle(Usage& usage) {
+    usage = co_await meter_.month();
+    kernel_.stop();
+  }
   sim::Task<bool> all_settled() {
     co_await events_.all_happened();
     co_await users_.all_settled();
@@ -62,16 +83,25 @@ class World {
   }
 
   sim::Task<> watch() {
-    for (int tick = 0;; ++tick) {
+    for (int tick = 0; !ended_; ++tick) {
       co_await sim::sleep_until(sample_period * tick);
       take_sample();
       // Often enough for a short run, and no more than a long one needs.
       if (tick % (sim::now() < sim::hours(2) ? 6 : 60) == 0) take_census();
     }
+    // After the run, only what autoscalers of pods may read is sampled.
+    const bool read = !scenario_.replica_sets().empty();
+    while (true) {
+      co_await sim::sleep(read ? sim::minutes(1) : sim::minutes(5));
+      if (read) take_sample();
+      take_census();
+    }
   }
 
   void take_sample();
-  void take_census() { observer_.on(census_of(cluster_, sim::now() - std::exchange(last_census_, sim::now()))); }
+  void take_census() {
+    observer_.on(census_of(cluster_, sim::now() - std::exchange(last_census_, sim::now()), cluster_.nodes.usage()));
+  }
 
   sim::Kernel kernel_;
   const Scenario& scenario_;
@@ -86,6 +116,8 @@ class World {
   Workloads workloads_;
   Events events_;
   sim::Time last_census_;
+  Meter meter_;
+  bool ended_ = false;
 };
 
 void World::take_sample() {
@@ -134,5 +166,13 @@ void World::take_sample() {
 }  // namespace
 
 void simulate(const Scenario& scenario, sim::Seed seed, Observer& observer) { World(scenario, seed, observer).run(); }
+
+Usage simulate_month(const Scenario& scenario, sim::Seed seed, Observer& observer,
+                     const std::function<void()>& at_end_of_run) {
+  World world(scenario, seed, observer);
+  world.run();
+  at_end_of_run();
+  return world.run_month();
+}
 
 }  // namespace models

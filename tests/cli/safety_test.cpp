@@ -84,7 +84,8 @@ TEST_CASE_FIXTURE(Safety, "a folder holds one command's whole output, and the us
   REQUIRE(shell("cp d/users-30.yaml d/users-30-mine.yaml; echo x > d/notes.txt; chmod 600 d/users-40.yaml; "
                 "s size $J --set sizing.strategies=fixed --out d")
               .status == 0);
-  CHECK(shell("ls d").out == "notes.txt\nusers-30-mine.yaml\nusers-40.yaml\n");
+  CHECK(shell("ls d").out ==
+        "notes.txt\nusers-30-mine.yaml\nusers-40.README.md\nusers-40.helm.yml\nusers-40.pools.sh\nusers-40.yaml\n");
   CHECK(shell("stat -c %a d/users-40.yaml").out == "600\n");
 
   CHECK(contains(shell("s run $J --out d").err, "holds the output of `size`"));

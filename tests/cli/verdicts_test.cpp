@@ -129,7 +129,8 @@ TEST_CASE("a later ceiling has one head count, and says that it assumes the firs
 
 TEST_CASE("size states the chance that its runs support, and what they cover") {
   const std::string text = said({"size", hub_class, "--users", "40", "--replications", "4"});
-  CHECK(contains(text, "a chance of about 75%"));
+  CHECK(contains(text, "in 6 of 6 fresh runs"));
+  CHECK(contains(text, "at least 68.1%"));  // 0.681^6 = 0.1
   CHECK(contains(text, "plausible ranges"));
 }
 

@@ -24,7 +24,7 @@ analysis::Study with_timetable(const std::string& csv, const std::vector<std::st
 
 std::vector<models::Arrival> arrivals_of(const analysis::Study& study) {
   const models::GroupConfig& group = study.scenario.groups.at(0);
-  return draw_arrivals(group.arrival, group.count, {}, {{}, sim::days(7)}, sim::Seed{1});
+  return draw_arrivals(group.arrival, group.count, {}, models::Calendar{{}, sim::days(7)}, sim::Seed{1});
 }
 
 template <class Action>

@@ -54,7 +54,7 @@ TEST_CASE("values that would hang or mislead are refused") {
        {"platform.poll_interval=0s", "users.all.count=1e9", "users.all.count=2.5", "users.all.abandon=80",
         "users.all.arrival=5m", "users.all.arrival={every: 1s, within: 5m}", "users.all.session={uniform: [2h, 1h]}",
         "users.all.limits.cpu=0.5", "users.all.arrival.timetable={Mon 25:00: 5m}", "objectives.users.failed=0",
-        "cluster.preset=aks", "version=2"}) {
+        "cluster.preset=oke", "version=2"}) {
     CAPTURE(setting);
     CHECK_FALSE(faults(bare, {setting}).empty());
   }
@@ -71,7 +71,7 @@ TEST_CASE("layers merge by name, a choice is replaced whole, and null removes") 
   CHECK(names_of(study.scenario.platform.journey.polls) == models::Names{"dashboard"});
   const models::Machine& machine = study.scenario.cluster.pools.at(0).machine;
   CHECK(machine.cpu.value == 16);
-  CHECK(machine.price == 0.384);
+  CHECK_FALSE(machine.prices.on_demand);  // no m6i has 16 CPUs and 32 GiB
   CHECK(study.objectives.size() == 3);
 }
 

@@ -7,6 +7,10 @@ namespace test {
 
 // A path within the checkout.
 std::string source_path(const std::string& relative);
+// Of a file in tests/cases, such as `sizing/rare`, which is YAML unless it says otherwise.
+inline std::string case_path(const std::string& name) {
+  return source_path("tests/cases/" + name + (name.find('.') == std::string::npos ? ".yaml" : ""));
+}
 // A path within ../shared/data. Give tests that use it `* doctest::skip(test::no_shared_data())`.
 std::string shared_path(const std::string& relative);
 bool no_shared_data();

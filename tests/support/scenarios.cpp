@@ -13,6 +13,10 @@ analysis::Result run(const std::string& scenario, const Settings& settings, int 
   return analysis::run(study(scenario, settings), {.replications = replications, .jobs = 2});
 }
 
+analysis::Result bill(const std::string& scenario, const Settings& settings) {
+  return analysis::run(study(scenario, settings), {.replications = 1, .bills = true});
+}
+
 double mean_between(const analysis::Result& result, const std::string& series, double from, double to) {
   const std::vector<double>& times = result.timeline.times;
   double area = 0;

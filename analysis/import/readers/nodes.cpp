@@ -22,6 +22,7 @@ std::string distribution_of(const Setting& node, const Labels& labels) {
   const std::string version = node["status"]["nodeInfo"]["kubeletVersion"].text();
   if (labels.contains("node.openshift.io/os_id")) return "openshift";
   if (labels.contains("cloud.google.com/gke-nodepool") || version.find("-gke") != std::string::npos) return "gke";
+  if (labels.contains("kubernetes.azure.com/cluster")) return "aks";
   const bool eks = labels.contains("eks.amazonaws.com/nodegroup") || labels.contains("alpha.eksctl.io/cluster-name");
   return eks || version.find("-eks") != std::string::npos ? "eks" : "kubernetes";
 }
@@ -83,9 +84,10 @@ Pool read_node_group(const Setting& group, Site& site) {
                       {"kubernetes.io/os", "linux"}});
   if (types.size() > 1) site.draft.assume({}, "A node group with several instance types gets the first of them.");
   const auto on_demand = group["instancesDistribution"]["onDemandPercentageAboveBaseCapacity"].count();
-  if (group["spot"].flag() == true || on_demand.value_or(100) < 100) {
-    site.draft.leave_out("Spot capacity: machines are priced on demand, and are never taken away.");
-  }
+  pool.spot = group["spot"].flag() == true || on_demand == 0;
+  if (!pool.spot && on_demand.value_or(100) < 100)
+    site.draft.leave_out("A node group's share of spot machines: give it as the pool's spot.");
+  if (const auto size = group["volumeSize"].count(); size > 0) pool.disk = sim::gibibytes(*size);
   if (group["kubeletExtraConfig"].filled() || group["overrideBootstrapCommand"].filled()) {
     site.draft.leave_out("A node group's own kubelet settings; add `kubectl get nodes -o yaml` to count their effect.");
   }

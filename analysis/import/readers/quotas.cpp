@@ -11,9 +11,9 @@ void tighten(std::optional<T>& limit, const std::optional<T>& other) {
   if (other && (!limit || *other < *limit)) limit = other;
 }
 
-io::Node written(const models::Quota& quota) {
+io::Node written_quota(const models::Quota& quota) {
   io::Node map = io::Node::map();
-  if (quota.pods) map.set("pods", importing::written(*quota.pods));
+  if (quota.pods) map.set("pods", written(*quota.pods));
   add_resources(map, quota.amounts);
   return map;
 }
@@ -59,7 +59,7 @@ void write_quota(Site& site) {
       site.skip("ResourceQuota", "of a namespace that has no notebooks");
       continue;
     }
-    alike[io::to_flow_yaml(written(found.quota))].push_back(&found);
+    alike[io::to_flow_yaml(written_quota(found.quota))].push_back(&found);
     ++used;
   }
   if (alike.empty()) return;
@@ -71,7 +71,7 @@ void write_quota(Site& site) {
   // Kubeflow gives each user a namespace, and a hub keeps all its users in one.
   const bool each = site.platform == "kubeflow" ||
                     (site.platform != "jupyterhub" && std::max(used, site.notebook_namespaces.size()) > 1);
-  io::Node quota = written(usual.front()->quota);
+  io::Node quota = written_quota(usual.front()->quota);
   quota.set("scope", io::Node::scalar(each ? "user" : "all"));
   site.draft.set("platform.quota", quota, usual.front()->place);
   site.draft.assume({"platform.quota.scope"},

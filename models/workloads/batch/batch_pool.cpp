@@ -27,6 +27,16 @@ BatchPool::BatchPool(const BatchConfig& config, size_t index, const Calendar& ca
   metrics.expose_value(key, "jobs", MetricPath::whole, [this] { return jobs().idle + jobs().running; });
 }
 
+void BatchPool::submit_again(const Repeat& repeat) {
+  for (size_t i = 0; i < config_.jobs.size(); ++i) {
+    const sim::Seed seed = submitters_[i].seed / repeat.number;
+    Submitter& submitter =
+        submitters_.emplace_back(Submitter{config_.jobs[i], seed, config_.jobs[i].submissions.draw(repeat, seed)});
+    unfinished_ += submitter.jobs.size();
+    sim::spawn(submit(submitter));
+  }
+}
+
 WorkloadSample::Jobs BatchPool::jobs() const {
   WorkloadSample::Jobs jobs;
   for (const Submitter& submitter : submitters_) {

@@ -17,6 +17,7 @@ class BatchPool final : ReplicaSet::Program {
   sim::Task<> all_ended();
   // Reports the jobs that have not completed.
   void cut_off();
+  void submit_again(const Repeat& repeat);
 
   WorkloadSample::Jobs jobs() const;
 

@@ -29,6 +29,7 @@ int Deployment::most_connections() const {
 }
 
 sim::Task<> Deployment::send_load(Calendar calendar) {
+  const sim::Time origin = sim::now();
   const sim::Time end = calendar.until;
   const std::vector<Curve::Point> points = config_.load.scaled(LoadFactor(config_.surges, calendar)).points;
   sim::Stream gaps = (seed_ / "arrivals").stream();
@@ -39,7 +40,7 @@ sim::Task<> Deployment::send_load(Calendar calendar) {
     for (sim::Time next = points[i].from; points[i].value > 0;) {
       next -= sim::seconds(std::log(gaps.uniform()) / points[i].value);
       if (next >= until) break;
-      co_await sim::sleep_until(next);
+      co_await sim::sleep_until(origin + next);
       route(requests / sent++);
     }
   }

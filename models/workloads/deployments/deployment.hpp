@@ -12,6 +12,8 @@ class Deployment {
              sim::Seed seed);
 
   int most_connections() const;
+  // With the calendar counted from now.
+  void send_again(const Calendar& calendar) { sim::spawn(send_load(calendar)); }
 
  private:
   using Backend = Service::Backend;

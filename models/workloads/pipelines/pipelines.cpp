@@ -17,14 +17,24 @@ Pipelines::Pipelines(const PipelineEngineConfig& engine, const std::vector<Pipel
     Source& source =
         sources_.emplace_back(Source{config, sources_.size(), own, config.submissions.draw(calendar, own / "arrival")});
     unseen_ += source.arrivals.size();
-    sim::spawn(admit(source));
+    sim::spawn(admit(source, 0));
+  }
+}
+
+void Pipelines::submit_again(const Repeat& repeat) {
+  for (Source& source : sources_) {
+    const size_t first = source.arrivals.size();
+    std::ranges::copy(source.config.submissions.draw(repeat, source.seed), std::back_inserter(source.arrivals));
+    unseen_ += source.arrivals.size() - first;
+    sim::spawn(admit(source, first));
   }
 }
 
 // Runs that come together have one client; otherwise each has its own.
-sim::Task<> Pipelines::admit(Source& source) {
-  const size_t each = source.config.submissions.arrival.as<arrival::Together>() != nullptr ? source.arrivals.size() : 1;
-  for (size_t first = 0; first < source.arrivals.size(); first += each) {
+sim::Task<> Pipelines::admit(Source& source, size_t from) {
+  const size_t end = source.arrivals.size();
+  const size_t each = source.config.submissions.arrival.as<arrival::Together>() != nullptr ? end - from : 1;
+  for (size_t first = from; first < end; first += each) {
     co_await sim::sleep_until(source.arrivals[first].at);
     sim::spawn(client(source, first, each));
   }

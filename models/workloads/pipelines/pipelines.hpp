@@ -17,6 +17,7 @@ class Pipelines {
 
   int active_runs(size_t pipeline) const { return sources_[pipeline].active; }
   void describe(WorkloadSample& sample) const;
+  void submit_again(const Repeat& repeat);
 
  private:
   struct Source {
@@ -34,7 +35,7 @@ class Pipelines {
     bool shows_end = false;
   };
 
-  sim::Task<> admit(Source& source);
+  sim::Task<> admit(Source& source, size_t from);
   sim::Task<> client(Source& source, size_t first, size_t count);
   sim::Task<> answer(const sim::RandomDuration& cpu);
   sim::Task<> persist(size_t run);

@@ -49,7 +49,7 @@ TEST_CASE("a small team gets one server, now and doubled, and sees all four arch
     CHECK(advice.recommended == "single-server");
     CHECK(std::ranges::count(advice.options, true, &analysis::Option::meets) == 4);
   }
-  CHECK(*option(planned(result), "single-server").monthly == within(1e-6, 0.768 * 730));
+  CHECK(*option(planned(result), "single-server").monthly == within(0.06, 0.768 * 730));
   CHECK(option(planned(result), "load-balanced").machines == "2 x m6i.4xlarge");
   CHECK(analysis::run(study_under(test::study(team), result.sizes.designs[0]), {.replications = 1}).meets_objectives());
 

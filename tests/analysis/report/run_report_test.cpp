@@ -24,7 +24,7 @@ users: {class: {count: 12, arrival: {every: 10s}, requests: {memory: 4Gi}, sessi
 Result run(const std::vector<std::string>& assignments = {}) {
   models::Layers layers;
   layers.add({"test", "", io::parse_yaml(scenario, "test")});
-  return analysis::run(analysis::Study::load("test", layers.with(assignments)), {.replications = 2});
+  return analysis::run(analysis::Study::load("test", layers.with(assignments)), {.replications = 2, .bills = true});
 }
 
 const analysis::Margin& margin(const Result& result, const std::string& key) {
@@ -35,28 +35,11 @@ const analysis::Margin& margin(const Result& result, const std::string& key) {
 
 }  // namespace
 
-TEST_CASE("report: a short run's month lies between the minimum and the peak held throughout") {
-  const auto month = monthly_cost(run());
-  CHECK(month->low == Approx(730 * (0.1 + 3 * 0.2 + 1 * 0.5)));
-  CHECK(month->high == Approx(730 * (0.1 + 3 * 0.2 + 4 * 0.5)));
-  CHECK(month->text() == "$876 to $1,971");
-}
-
-TEST_CASE("report: a run of a day is scaled to a month") {
-  const auto month = monthly_cost(run({"run.duration=1d", "cluster.pools.main.min=4", "cluster.pools.main.max=4"}));
-  CHECK(month->low == Approx(730 * (0.1 + 3 * 0.2 + 4 * 0.5)));
-  CHECK(contains(month->basis, "24 h"));
-}
-
-TEST_CASE("report: a schedule that empties a pool lowers the least that a month costs") {
-  CHECK(monthly_cost(run({"cluster.pools.main.schedule={5m: 0}"}))->low == Approx(730 * (0.1 + 3 * 0.2)));
-}
-
 TEST_CASE("report: an unpriced machine makes the cost unknown, not zero") {
   const Result result = run({"cluster.pools.main.price=null"});
-  CHECK_FALSE(monthly_cost(result));
+  CHECK_FALSE(result.metrics["cost.monthly"].interval);
   const std::string text = to_markdown(report_of(analysis::AssessedRun{result}));
-  CHECK(contains(text, "| Machines, a month | unknown | a machine has no price; set cluster.pools.main.price |"));
+  CHECK(contains(text, "| The bill, a month | at least \\$511 | a price is missing; set cluster.pools.main.price"));
   CHECK_FALSE(contains(text, "$0.00"));
 }
 

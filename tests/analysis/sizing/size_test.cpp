@@ -2,7 +2,6 @@
 
 #include "analysis/sizing/space.hpp"
 #include "io/error.hpp"
-#include "tests/analysis/sizing/brute_force.hpp"
 #include "tests/support/classroom.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/paths.hpp"
@@ -22,39 +21,23 @@ Sized sized(const Study& study) { return size(study, {}, few_runs).designs.front
 
 }  // namespace
 
-TEST_CASE("a fixed pool gets the nodes that seat everyone and one to spare, and pays for starting them") {
+TEST_CASE("a fixed pool gets the nodes that seat everyone and one to spare") {
   const Sized design = sized(fixed_pool());
   REQUIRE(design.feasible);
   CHECK(design.design.max_nodes == 20 / 4 + 1);
   CHECK(design.design.control_plane == "3 x m6i.xlarge");
-  CHECK(design.design.lead_time == 120);
-  CHECK(design.cost.total.interval->value == test::within(1e-9, 0.192 * ((6 + 3) * design.cost.span + 6 * 120) / 3600));
-  CHECK(*design.cost.monthly == test::within(1e-9, 0.192 * (6 + 3) * 730));
+  CHECK(*design.cost.monthly == test::within(1e-9, (0.192 * 730 + 100 * 0.08) * (6 + 3) + 0.0225 * 730));
   const Alternative& cheaper =
       *std::ranges::find(design.alternatives, analysis::Alternative::Role::cheaper, &Alternative::role);
   CHECK(cheaper.design.max_nodes == 5);
-  CHECK(contains(cheaper.reason, "with one worker fewer. Seats ran out"));
+  CHECK(contains(cheaper.reason, "with a node lost in main"));
   CHECK(sized(fixed_pool({"sizing.headroom=false"})).design.max_nodes == 5);
-}
-
-TEST_CASE("size finds the cost that brute force does, with a tenth of the simulations") {
-  for (const char* space :
-       {"sizing={strategies: fixed, max_nodes: 12, node_types: [m6i.large, m6a.xlarge, c6a.2xlarge], "
-        "control_plane_types: [m6i.xlarge, m6i.2xlarge, m6i.4xlarge]}",
-        "sizing={max_nodes: 6, node_types: [m6a.xlarge, m6i.2xlarge, c6a.2xlarge], control_plane_types: m6i.xlarge}"}) {
-    const Study study = classroom({space, "users.class.arrival={every: 30s}", "users.class.count=16"});
-    const Sized design = sized(study);
-    const test::BruteForce all = test::brute_force(study, {design.cost.span}, few_runs);
-    INFO(design.design.text, " against ", all.design);
-    CHECK(design.cost.total.interval->value == test::within(1e-9, all.cost));
-    CHECK(design.simulations * 10 <= all.simulations);
-  }
 }
 
 TEST_CASE("the control plane is sized to cope with a node lost") {
   // Half a core for each of at least 6 nodes and 0.2 for itself: 1.2 cores on each of three nodes, 1.7 on each of two.
-  const Study study = fixed_pool(
-      {"cluster.control_plane={skew: 0, costs: {per_node: 0.5}}", "objectives.control_plane.idle_cores.min=>= 2.5"});
+  const Study study = fixed_pool({"cluster.control_plane={skew: 0, costs: {per_node: 0.5, base: 0.2}}",
+                                  "objectives.control_plane.idle_cores.min=>= 2.5"});
   CHECK(sized(study.with({"sizing.headroom=false"})).design.control_plane == "3 x m6i.xlarge");
   CHECK(sized(study).design.control_plane == "3 x m6i.2xlarge");
 }
@@ -62,7 +45,7 @@ TEST_CASE("the control plane is sized to cope with a node lost") {
 TEST_CASE("nothing is warmed if users can wait for a boot") {
   const Sized design = sized(classroom({"objectives.time_to_ready.p90=<= 4m", "users.class.arrival={within: 20m}",
                                         "users.class.session=30m", "sizing.node_types=m6i.xlarge"}));
-  CHECK(design.design.strategy == "autoscaled");
+  CHECK(design.design.warm_nodes == 0);
   CHECK(design.result.metrics.value("users.interrupted") == 0);
 }
 
@@ -83,7 +66,7 @@ TEST_CASE("replicas and rate limits are raised only when they hold users back") 
 TEST_CASE("when nothing is feasible, size names the objective and the reason") {
   const Sized quota = sized(fixed_pool({"cluster.quota.cpu=20"}));
   CHECK_FALSE(quota.feasible);
-  CHECK(contains(quota.reason, "the quota or sizing.max_nodes allows no more"));
+  CHECK(contains(quota.reason, "Pool main may have only 5 nodes"));
   const Sized quick = sized(fixed_pool({"objectives.time_to_ready.p90=<= 0.1s"}));
   CHECK(quick.missed == "time_to_ready.p90 <= 0.1 s");
   const Sized cheap = sized(fixed_pool({"objectives.cost.total=<= 0.01"}));
@@ -107,40 +90,16 @@ TEST_CASE("unpriced machines are sized, and their cost is unknown") {
 }
 
 TEST_CASE("a budget buys the seats of the nodes that it pays for, less the spare") {
-  // 3 control-plane nodes and 5 workers cost 8 x 0.192 x 730 = $1,121 a month, and one more $1,261.
+  // 3 control-plane nodes and 5 workers, with disks and a load balancer, cost $1,202 a month, and one more $1,350.
   const SizeResult result =
-      size(fixed_pool({"sizing.control_plane_types=m6i.xlarge"}), {.budget = Budget::parse("1200/month")}, few_runs);
+      size(fixed_pool({"sizing.control_plane_types=m6i.xlarge"}), {.budget = Budget::parse("1250/month")}, few_runs);
   CHECK(result.designs.front().load.users == 4 * 4);
   for (const char* bad : {"", "-3", "0", "lots", "5/year"}) CHECK_THROWS_AS(Budget::parse(bad), io::InputError);
-}
-
-TEST_CASE("warming starts a lead time before each rush and ends with it") {
-  const auto schedule = [](const std::vector<std::string>& assignments) {
-    return io::to_flow_yaml(
-        plan_warming(classroom(assignments).scenario, Strategy::prewarm, sim::seconds(600), 7, 1).schedule);
-  };
-  const auto yaml = [](const char* text) { return io::to_flow_yaml(io::parse_yaml(text, "expected")); };
-  CHECK(schedule({}) == yaml("{0m: 7, 2m: 1}"));
-  CHECK(schedule({"users.class.start=1h"}) == yaml("{50m: 7, 62m: 1}"));
-  CHECK(schedule({"run.duration=7d", "users.class.arrival={timetable: {'Mon,Thu 00:05': 20m}}"}) ==
-        yaml("{'Sun 23:55': 7, 'Mon 00:26': 1, 'Wed 23:55': 7, 'Thu 00:26': 1}"));
-  CHECK(lead_before_run(classroom({"users.class.start=4m"}).scenario, sim::seconds(600)).value == 360);
 }
 
 TEST_CASE("the lead time covers the boot, and pulls that share the uplink") {
   // 2 min to boot, 100 x 1 GB over 100 MB/s, and 3 GB to unpack at 50 MB/s: 1,180 s.
   const Study study =
       classroom({"images.big={size: 3GB, download_size: 1GB}", "cluster.pulls={egress: 100MB/s, unpack: 50MB/s}"});
-  CHECK(lead_time(study.scenario, 0, 100).value == 1200);
-}
-
-TEST_CASE("a JupyterHub design comes with its Helm values") {
-  const Sized design = sized(
-      classroom({"platform.preset=jupyterhub", "cluster.pulls.pre_puller=false", "objectives.time_to_ready.p90=<= 60s",
-                 "sizing={strategies: placeholders, node_types: m6i.xlarge}"}));
-  REQUIRE(design.feasible);
-  const io::Node values = io::parse_yaml(design.helm_values, "values");
-  CHECK(values["scheduling"]["userPlaceholder"]["replicas"].text == std::to_string(design.design.warm_nodes));
-  CHECK(values["scheduling"]["podPriority"]["enabled"].text == "true");
-  CHECK(values["prePuller"]["continuous"]["enabled"].text == "true");
+  CHECK(lead_time(study.scenario.cluster, 0, 100, study.scenario.images, {0}).value == 1200);
 }

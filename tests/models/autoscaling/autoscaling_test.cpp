@@ -73,7 +73,7 @@ TEST_CASE("placeholders give their room to users, and their replacements bring t
 TEST_CASE("a weekly schedule raises and lowers a pool's minimum") {
   const analysis::Result result =
       elastic({"run={start: Tue 08:00, duration: 2h}", "users.all.count=1", "users.all.session=1m",
-               "cluster.pools.main.schedule={Mon-Fri 08:30: 5, 09:00: 2}"});
+               "cluster.pools.main.schedule={Mon-Fri 08:30: 5, 09:00: 2}", "cluster.pools.main.schedule_resizes=true"});
   CHECK(nodes_at(result, "main", 20) == 2);
   CHECK(nodes_at(result, "main", 45) == 5);
   CHECK(nodes_at(result, "main", 80) == 2);

@@ -24,7 +24,8 @@ TEST_CASE("allocatable matches real nodes of each distribution") {
     double gibibytes;
     int64_t pods;
   };
-  // Red Hat's test, and 2i2c's clusters. Only the first node of each preset gave its share of visible memory.
+  // Red Hat's test, from before automatic sizing, and 2i2c's clusters. Only the first node of each preset gave its
+  // share of visible memory.
   for (const Real& real : {Real{"openshift", "m6i.2xlarge", 7500, 29.788, 250},
                            {"gke", "n2-highmem-4", 3920, 27.734, 110},
                            {"gke", "n2-highmem-16", 15890, 116.545, 110},
@@ -32,8 +33,9 @@ TEST_CASE("allocatable matches real nodes of each distribution") {
                            {"eks", "r5.4xlarge", 15890, 121.492, 234}}) {
     CAPTURE(real.type);
     const Resources allocatable =
-        test::study("jupyterhub-class", {std::string("cluster.preset=") + real.preset,
-                                         std::string("cluster.pools.users.type=") + real.type})
+        test::study("jupyterhub-class",
+                    {std::string("cluster.preset=") + real.preset, "cluster.nodes.reserved.formula=none",
+                     std::string("cluster.pools.users.type=") + real.type})
             .scenario.cluster.pools.at(0)
             .allocatable;
     CHECK(allocatable[Resource::cpu] == real.millicores);

@@ -64,7 +64,8 @@ TEST_CASE("a registry's limit puts pulls into back-off until its window has pass
 
 TEST_CASE("a pre-puller helps when the node comes before the user") {
   const auto pull = [](const std::string& pre_puller) {
-    return pull_of(cold({"cluster.pools.main.min=0", "cluster.pools.main.schedule={0s: 1}", "users.all.start=5m",
+    return pull_of(cold({"cluster.pools.main.min=0", "cluster.pools.main.schedule={0s: 1}",
+                         "cluster.pools.main.schedule_resizes=true", "users.all.start=5m",
                          "cluster.pulls.pre_puller=" + pre_puller}),
                    0);
   };

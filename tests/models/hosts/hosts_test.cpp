@@ -196,7 +196,8 @@ TEST_CASE("Workbench has PostgreSQL and a file server wherever it has more than 
         test::run("workbench-team", {fmt::format("cluster.preset={}", cluster), "cluster.pools.servers.min=1"});
     const bool database = result.metrics.or_unknown("services.postgres.cores.peak").interval.has_value();
     CHECK(database == (std::string(cluster) != "single-server"));
-    return result.metrics.value("cost.total") / result.metrics.value("run.length") * 3600;
+    return (result.metrics.value("cost.workers") + result.metrics.value("cost.control_plane")) /
+           result.metrics.value("run.length") * 3600;
   };
   constexpr double server = 0.9072;  // r6a.4xlarge, and m6i.large, in the catalogue
   constexpr double small = 0.096;
