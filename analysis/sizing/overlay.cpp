@@ -158,7 +158,9 @@ std::vector<std::pair<std::string, Overlay>> Space::stresses(const Study& design
     models::Names names;
     for (size_t pool = 0; pool < pools.size(); ++pool) {
       if (!pools[pool].has_pods || seen[pools[pool].family]++ != turn) continue;
-      edit.remove_nodes(pool, [](int /*nodes*/) { return 1; });
+      // Disks stay where they are, so each zone that users are tied to needs a spare of its own.
+      const bool tied = cluster.volumes.ties_users && designed.scenario.platform.pod.home == models::NotebookPodConfig::Home::volume && !pools[pool].is_given();
+      edit.remove_nodes(pool, [&](int /*nodes*/) { return tied ? static_cast<int>(cluster.pools[pool].zones.size()) : 1; });
       names.push_back(cluster.pools[pool].name);
     }
     if (names.empty()) break;

@@ -1,5 +1,6 @@
 # Slurm with select/cons_tres and backfill. Its scheduler's defaults are those of the parameters themselves.
 cluster:
+  load_balancers: 0
   manager: slurm
   control_plane: {count: 0}
   kubelet: {sandbox_time: 1s, container_time: 0s, relist: 0s}  # slurmd starts the job's script

@@ -292,9 +292,9 @@ sim::Task<> ControlPlane::restart(int count) {
 }
 
 sim::Task<> ControlPlane::carry_steady_load() {
-  constexpr sim::Duration step = sim::seconds(5);
   const ControlPlaneCosts& costs = config_.costs;
   for (bool rebalances = false;; rebalances = !rebalances) {
+    const sim::Duration step = upkeep_step;
     const double leases = nodes_ / config_.lease_interval.value;
     const sim::Cores uneven =
         costs.per_node * nodes_ + costs.per_pod * objects_[pod_collection] + sim::Cores{leases * costs.write.value};

@@ -120,6 +120,8 @@ class ControlPlane {
   MemoryUse memory_used() const { return memory_; }
   // The objects in a collection now.
   double size_of(int collection);
+  // How often steady load is brought up to date. A bill can do with less than a run.
+  sim::Duration upkeep_step = sim::seconds(5);
 
  private:
   struct Member {

@@ -153,6 +153,7 @@ SeatClaim PriorityLevel::claim() {
     const double variance = std::exchange(squared_demand_area_, 0) / length - mean * mean;
     const double envelope = mean + std::sqrt(std::max(variance, 0.0));
     smoothed_demand_ = std::max(envelope, memory * smoothed_demand_ + (1 - memory) * envelope);
+    if (smoothed_demand_ < 1e-9) smoothed_demand_ = 0;  // or it would decay into slow subnormal numbers
   }
   const double least = std::max(least_, std::min(nominal_, std::exchange(highest_demand_, demand_)));
   return {least, std::max({least, smoothed_demand_, 1e-3})};
@@ -171,6 +172,8 @@ PriorityLevels::PriorityLevels(int max_in_flight) {
 void PriorityLevels::rebalance() {
   std::array<SeatClaim, stock_levels.size()> claims{};
   for (size_t i = 0; i < claims.size(); ++i) claims[i] = levels_[i].claim();
+  if (std::ranges::equal(claims, claims_)) return;
+  claims_.assign(claims.begin(), claims.end());
   const std::vector<int> seats = allocate_seats(claims, seats_);
   for (size_t i = 0; i < claims.size(); ++i) levels_[i].set_limit(seats[i]);
 }

@@ -15,6 +15,8 @@ enum class Level { system, workload_high, workload_low, global_default };
 struct SeatClaim {
   double least;
   double target;
+
+  bool operator==(const SeatClaim&) const = default;
 };
 // Shares `seats` in proportion to the targets, with no claim below its least.
 std::vector<int> allocate_seats(std::span<const SeatClaim> claims, int seats);
@@ -108,6 +110,7 @@ class PriorityLevels {
 
  private:
   std::vector<PriorityLevel> levels_;
+  std::vector<SeatClaim> claims_;  // that the limits rest on
   int seats_ = 0;
 };
 

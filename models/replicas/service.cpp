@@ -70,9 +70,9 @@ sim::Task<> Service::withdraw(std::vector<Backend*> chosen, sim::Duration length
 
 // Tells each node what its pods have used, and learns how much their neighbours slow them.
 sim::Task<> Service::share_nodes() {
-  constexpr sim::Duration step = sim::seconds(5);
   Kubelet& kubelet = controllers_.cluster.kubelet;
   while (true) {
+    const sim::Duration step = controllers_.cluster.control_plane.upkeep_step;
     co_await sim::sleep(step);
     for (Backend* backend : ready_) {
       const sim::Duration used = backend->cpu_used();

@@ -51,6 +51,7 @@ class World {
   Usage run_month() {
     Usage usage;
     ended_ = true;
+    cluster_.control_plane.upkeep_step = sim::minutes(2);
     if (scenario_.run.duration) events_.go_on({calendar_.week_time, sim::now() + one_month * 3});
     sim::spawn(settle(usage));
     kernel_.run();

@@ -38,6 +38,11 @@ TEST_CASE("size survives a zone that the scenario loses, or that sizing asks abo
             .design.max_nodes == 15);
 }
 
+TEST_CASE("where disks tie users to zones, each zone gets a spare node") {
+  const analysis::Study study = test::classroom({"cluster.zones=[a, b]", "platform.pod.home=volume", "users.class.count=24", "objectives.time_to_ready.p90=<= 2m", "sizing={strategies: fixed, node_types: m6i.xlarge}"});
+  CHECK(size_of(study).design.max_nodes == 24 / 4 + 2);
+}
+
 TEST_CASE("size buys the GPU servers that users fill and one more, whatever was given") {
   for (const char* given : {"9", "60"}) {
     const Sized sized = size_case("sizing/gpu-overbuy", {std::string("cluster.pools.gpu.min=") + given});

@@ -35,9 +35,9 @@ TEST_CASE("a fixed pool gets the nodes that seat everyone and one to spare") {
 }
 
 TEST_CASE("the control plane is sized to cope with a node lost") {
-  // Half a core for each of at least 6 nodes and 0.2 for itself: 1.2 cores on each of three nodes, 1.7 on each of two.
+  // Half a core for each of 5 nodes and 0.2 for itself: 1.03 cores on each of three nodes, 1.45 on each of two.
   const Study study = fixed_pool({"cluster.control_plane={skew: 0, costs: {per_node: 0.5, base: 0.2}}",
-                                  "objectives.control_plane.idle_cores.min=>= 2.5"});
+                                  "objectives.control_plane.idle_cores.min=>= 2.6"});
   CHECK(sized(study.with({"sizing.headroom=false"})).design.control_plane == "3 x m6i.xlarge");
   CHECK(sized(study).design.control_plane == "3 x m6i.2xlarge");
 }
