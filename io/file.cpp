@@ -32,6 +32,10 @@ class Inputs {
     const std::lock_guard lock(mutex_);
     seen_.insert(identity(file));
   }
+  void remove(const struct stat& file) {
+    const std::lock_guard lock(mutex_);
+    seen_.erase(identity(file));
+  }
   bool contains(const struct stat& file) {
     const std::lock_guard lock(mutex_);
     return seen_.contains(identity(file));
@@ -142,6 +146,11 @@ std::string read_file(const std::string& path) {
   if (std::ferror(file.get()) != 0) throw failure();
   if (note_read) note_read(path, bytes);
   return bytes;
+}
+
+void allow_replacing(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0) inputs.remove(status);
 }
 
 void check_writable(const std::string& path) {

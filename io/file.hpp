@@ -11,6 +11,9 @@ namespace io {
 // The file's bytes. Throws InputError if it cannot be read or is larger than 1 GiB.
 std::string read_file(const std::string& path);
 
+// Lets write_file() replace a file that this process has read.
+void allow_replacing(const std::string& path);
+
 // Throws InputError if write_file() would fail or refuse, so that this is known before any work is done.
 void check_writable(const std::string& path);
 

@@ -24,7 +24,8 @@ Amount at_price(std::optional<double> price, const std::string& key) {
 Amount machine_price(const models::PriceList& prices, const models::Machine& machine, std::optional<double> price,
                      const std::string& key) {
   Amount amount = at_price(price, key);
-  if (prices.borrows_prices(machine)) amount.missing.insert(fmt::format("cost.prices for {}", prices.region));
+  if (prices.borrows_prices(machine))
+    amount.missing.insert(fmt::format("cost.prices for {} in {}", machine.type, prices.region));
   return amount;
 }
 
@@ -210,7 +211,10 @@ void Bill::add_homes(const models::Scenario& scenario, double hours) {
       const auto& entry = timetable->classes[i];
       const auto same_people =
           std::ranges::count(timetable->classes, entry.first, &models::arrival::Timetable::Class::first);
-      models::sum_at(weights, entry.first_meeting + 1) += entry.part / static_cast<double>(same_people);
+      const size_t meetings = entry.moment.times().size();
+      for (size_t meeting = 0; meeting < meetings; ++meeting)
+        models::sum_at(weights, entry.first_meeting + 1 + meeting) +=
+            entry.part / static_cast<double>(same_people * meetings);
     }
     groups[group].resize(std::max(groups[group].size(), weights.size()));
     for (size_t meeting = 0; meeting < weights.size(); ++meeting)

@@ -1,6 +1,7 @@
 #include "analysis/deploy/deploy.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -33,6 +34,10 @@ class Files {
               {"time_zone", scenario_.run.time_zone.empty() ? "UTC" : scenario_.run.time_zone},
               {"start", models::Moment::clock_text(deploy::start_of_run(scenario_))},
               {"start_assumed", !scenario_.run.has_start && models::MonthPlan(scenario_).cycle <= sim::days(1)},
+              {"gpu_namespace", form == "openshift" || form == "rosa" || preset == "bare-metal" ? "nvidia-gpu-operator"
+                                                                                                : "gpu-operator"},
+              {"gpu_policy", form == "openshift" || form == "rosa" || preset == "bare-metal" ? "gpu-cluster-policy"
+                                                                                             : "cluster-policy"},
               {"masters", std::to_string(cluster_.control_plane.count)},
               {"master_type", cluster_.control_plane.machine.type}};
     for (size_t pool = 0; pool < cluster_.pools.size(); ++pool) add_pool(pool, region);
@@ -49,7 +54,8 @@ class Files {
  private:
   // Where disks tie users to zones, each zone needs a group of its own. Where zones are not named, the design takes it
   // that every disk is near every node, which one zone makes true.
-  void add_groups(const object& pool, const models::PoolConfig& config, const std::string& region) {
+  void add_groups(const object& pool, const models::PoolConfig& config, const std::string& region,
+                  const std::function<int(int)>& share) {
     const bool has_disks =
         scenario_.platform.pod.home == models::NotebookPodConfig::Home::volume && !cluster_.volumes.spans_zones;
     const bool spreads = cluster_.volumes.ties_users || !has_disks;
@@ -63,31 +69,37 @@ class Files {
       names.emplace_back(object{{"zone", deploy::quoted(words.back())}});
     }
     object whole = pool;
+    const int min = share(config.min);
+    const int max = share(config.max);
+    whole["min"] = std::to_string(min);
+    whole["max"] = std::to_string(max);
     whole.insert({{"zones", names},
                   {"zone_list", io::shell_words({fmt::to_string(fmt::join(words, ","))})},
                   {"zone_words", io::shell_words(words)},
                   {"zone_count", std::to_string(zones)},
-                  {"min_each", std::to_string(config.min / zones)}});
+                  {"min_each", std::to_string(min / zones)}});
     lists_["pools"].emplace_back(whole);
     const bool karpenter = scenario_.autoscaling.kind == models::AutoscalingConfig::Kind::karpenter;
     if (karpenter && config.max > config.min) lists_["node_pools"].emplace_back(whole);
-    const int groups = has_disks && (form == "eks" || form == "openshift") ? zones : 1;
+    const int groups = form == "rosa" || (has_disks && (form == "eks" || form == "openshift")) ? zones : 1;
     for (int index = 0; index < groups && (!karpenter || config.min > 0); ++index) {
       object group = whole;
-      const auto part = [&](int nodes) { return std::to_string((nodes + groups - 1 - index) / groups); };
+      const auto part = [&](int nodes) { return (share(nodes) + groups - 1 - index) / groups; };
+      if (part(config.max) == 0) continue;
       for (const char* key : {"zones", "min", "max"}) group.erase(key);
       group.insert({{"group", pool.at("name").string_value() + (groups > 1 ? '-' + std::to_string(index + 1) : "")},
                     {"zones", groups > 1 ? list{names[index]} : names},
-                    {"min", part(config.min)},
-                    {"max", part(karpenter ? config.min : config.max)}});
+                    {"one_of_several_zones", cluster_.zones.size() > 1},
+                    {"zone_word", io::shell_words({words[index]})},
+                    {"min", std::to_string(part(config.min))},
+                    {"max", std::to_string(part(karpenter ? config.min : config.max))}});
       lists_["groups"].emplace_back(group);
       if (!config.schedule_resizes && !scenario_.autoscaling.starts_nodes(config, cluster_)) continue;
       models::Schedule schedule = config.schedule;
-      for (auto& change : schedule) change.second = (change.second + groups - 1 - index) / groups;
+      for (auto& change : schedule) change.second = part(change.second);
       if (form == "eks" || form == "gke" || form == "aks" || form == "openshift")
-        std::ranges::copy(
-            deploy::cron_jobs(scenario_, schedule, config, (config.initial + groups - 1 - index) / groups, group),
-            std::back_inserter(lists_["resizes"]));
+        std::ranges::copy(deploy::cron_jobs(scenario_, schedule, config, part(config.initial), group),
+                          std::back_inserter(lists_["resizes"]));
     }
   }
 
@@ -95,20 +107,38 @@ class Files {
     const models::PoolConfig& config = cluster_.pools[index];
     if (config.max == 0) return;
     object pool = deploy::pool_values(study_, index);
-    add_groups(pool, config, region);
+    // A provider's group is all spot or all on demand, so a mixed pool is two. Karpenter chooses node by node.
+    const auto on_spot = [&](int nodes) { return static_cast<int>(nodes * config.spot.share); };
+    if (scenario_.autoscaling.kind == models::AutoscalingConfig::Kind::karpenter ||
+        on_spot(config.max) % config.max == 0) {
+      add_groups(pool, config, region, std::identity());
+    } else {
+      add_groups(pool, config, region, [&](int nodes) { return nodes - on_spot(nodes); });
+      object spot = pool;
+      spot["name"] =
+          pool.at("name").string_value().substr(0, form == "aks" ? 8 : 30) + (form == "aks" ? "spot" : "-spot");
+      spot["spot"] = true;
+      add_groups(spot, config, region, on_spot);
+    }
+    if (const int slices = deploy::time_slices_of(study_, index); slices > 1 && slicings_.insert(slices).second)
+      lists_["slicings"].emplace_back(object{{"slices", std::to_string(slices)}});
+    models::Names zones;
+    for (const size_t zone : config.zones) zones.push_back(cluster_.zones[zone]);
     const bool shared = config.machine.gpus > 0 && config.allocatable[Resource::gpus] > config.machine.gpus;
     lists_["lines"].emplace_back(object{
-        {"line",
-         io::printable(fmt::format(
-             "{}: {} x {}{}{}", deploy::name_of_pool(study_, index),
-             config.min == config.max ? std::to_string(config.max) : fmt::format("{} to {}", config.min, config.max),
-             config.machine.text(),
-             shared
-                 ? fmt::format(", with its GPUs shared so that each node offers {}", config.allocatable[Resource::gpus])
-                 : "",
-             config.spot.share > 0 && config.spot.share < 1
-                 ? fmt::format("; make {:g}% of them a second group of spot machines", 100 * config.spot.share)
-                 : ""))}});
+        {"line", io::printable(fmt::format("{}: {} x {}{}{}{}", deploy::name_of_pool(study_, index),
+                                           config.min == config.max ? std::to_string(config.max)
+                                                                    : fmt::format("{} to {}", config.min, config.max),
+                                           config.machine.text(),
+                                           shared ? fmt::format(", with its GPUs shared so that each node offers {}",
+                                                                config.allocatable[Resource::gpus])
+                                                  : "",
+                                           config.spot.share > 0 && config.spot.share < 1
+                                               ? fmt::format("; {:g}% of them spot machines", 100 * config.spot.share)
+                                               : "",
+                                           zones.size() > 1 && cluster_.volumes.ties_users
+                                               ? fmt::format("; spread evenly over {}", fmt::join(zones, ", "))
+                                               : ""))}});
     // The chart has a pre-puller of its own, for the nodes that the users' defaults tolerate.
     if (study_.parameters.value_at({"cluster", "pools", config.name, "pre_pull"}).is_null() ||
         config.pre_pulled.empty())
@@ -143,7 +173,11 @@ class Files {
                  {"cpu", fmt::format("{:.0f}m", share * 1000 * requests.cpu().value)},
                  {"memory", fmt::format("{:.0f}Mi", share * (requests.memory() / sim::mebibytes(1)))},
                  {"takes_gpus", requests[Resource::gpus] > 0},
-                 {"gpus", std::to_string(requests[Resource::gpus])}});
+                 // An autoscaler does not know of slices before a node is up, and GKE gives a container only one.
+                 {"gpus", std::to_string(
+                              config.allocatable[Resource::gpus] > config.machine.gpus ? 1 : requests[Resource::gpus])},
+                 {"spreads", placeholder.zones.size() > 1},
+                 {"domains", std::to_string(placeholder.zones.size())}});
     lists_["placeholders"].emplace_back(pods);
     std::ranges::copy(deploy::cron_jobs(scenario_, placeholder.schedule, config, placeholder.count, pods),
                       std::back_inserter(lists_["scalings"]));
@@ -153,6 +187,7 @@ class Files {
   const models::Scenario& scenario_;
   const models::ClusterConfig& cluster_;
   std::map<std::string, list> lists_;
+  std::set<int> slicings_;
   std::map<size_t, int> placeholders_in_;  // by pool
 };
 
@@ -176,11 +211,13 @@ std::map<std::string, std::string> deployment_files(const Study& designed, const
   write(cluster.placer.kubernetes && (site.has("placeholders") || site.has("pullers") || site.has("resizes")),
         "warm-up.yml", "warm-up.yml");
 
+  write(cluster.placer.kubernetes && site.form != "gke" && site.has("slicings"), "gpus.yml", "gpus.yml");
   for (const auto& [name, text] : files) site.values.emplace("file_" + name.substr(0, name.find('.')), true);
   list changes;
   for (const std::string& change : other_changes) changes.emplace_back(object{{"line", io::printable(change)}});
   site.values.insert({{"stem", stem},
                       {"summary", io::printable(summary)},
+                      {"has_files", !files.empty()},
                       {"changes", changes},
                       {"has_changes", !changes.empty()},
                       {"has_jobs", site.has("resizes") || site.has("scalings")}});

@@ -12,6 +12,19 @@ namespace {
 using deploy::list;
 using deploy::object;
 
+// Empty if the scenario does not say where it comes from.
+std::string image_of(const Study& study, const models::Capacity::Notebook& notebook) {
+  const auto& sidecars = study.scenario.platform.pod.sidecars;
+  for (const models::Container& container : notebook.profile->spec.containers) {
+    const auto is_same = [&](const models::SidecarConfig& sidecar) {
+      return sidecar.container.image == container.image;
+    };
+    if (container.image && std::ranges::none_of(sidecars, is_same))
+      return study.scenario.images[*container.image].reference;
+  }
+  return "";
+}
+
 // KubeSpawner takes plain numbers: bytes, and cores.
 object size_values(const Study& study, const models::Capacity::Notebook& notebook) {
   const models::PodSpec& spec = notebook.profile->spec;
@@ -29,11 +42,13 @@ object size_values(const Study& study, const models::Capacity::Notebook& noteboo
     if (!cluster.holds(pool, spec)) continue;
     pools.emplace_back(object{{"name", deploy::name_of_pool(study, pool)}});
     type = pools.size() == 1 ? cluster.pools[pool].machine.type : "";
-    for (const std::string& taint : cluster.pools[pool].taints)
-      taints.emplace_back(object{{"key", deploy::quoted(taint)}});
+    std::ranges::copy(deploy::tolerations_for(cluster, pool), std::back_inserter(taints));
   }
   const bool several = notebook.group->profiles.size() > 1;
-  return {{"title", deploy::quoted(notebook.group->name + (several ? ", " + notebook.profile->name : ""))},
+  const std::string image = image_of(study, notebook);
+  return {{"has_image", !image.empty()},
+          {"image", deploy::quoted(image)},
+          {"title", deploy::quoted(notebook.group->name + (several ? ", " + notebook.profile->name : ""))},
           {"cpu", number(own.cpu().value)},
           {"memory", bytes(own.memory().value)},
           {"cpu_limit", number(spec.cpu_limit.value_or(sim::Cores{}).value)},

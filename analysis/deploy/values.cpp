@@ -18,6 +18,18 @@ bool goes_by_clock(const models::Scenario& scenario) {
   return scenario.run.has_start || models::MonthPlan(scenario).cycle > sim::days(1);
 }
 
+// Written as `key`, or as kubectl has it: `key=value:Effect`.
+struct Taint {
+  explicit Taint(const std::string& text) : key(text.substr(0, text.find_first_of("=:"))) {
+    const size_t colon = text.find(':');
+    if (colon != std::string::npos) effect = text.substr(colon + 1);
+    if (key.size() < std::min(colon, text.size())) value = text.substr(0, colon).substr(key.size() + 1);
+  }
+  std::string key;
+  std::string value = "true";
+  std::string effect = "NoSchedule";
+};
+
 }  // namespace
 
 std::string quoted(const std::string& text) {
@@ -47,6 +59,21 @@ std::string name_of_pool(const Study& study, size_t pool) {
   return name;
 }
 
+int time_slices_of(const Study& study, size_t pool) {
+  const io::Node slices =
+      study.parameters.value_at({"cluster", "pools", study.scenario.cluster.pools[pool].name, "time_slices"});
+  return static_cast<int>(io::to_number(slices.text).value_or(1));
+}
+
+list tolerations_for(const models::ClusterConfig& cluster, size_t pool) {
+  list keys;
+  for (const std::string& taint : cluster.pools[pool].taints)
+    keys.emplace_back(object{{"key", quoted(Taint(taint).key)}});
+  if (cluster.prices.provider == "azure" && cluster.pools[pool].spot.share > 0)
+    keys.emplace_back(object{{"key", "kubernetes.azure.com/scalesetpriority"}});
+  return keys;
+}
+
 object pool_values(const Study& study, size_t pool) {
   const models::ClusterConfig& cluster = study.scenario.cluster;
   const models::PoolConfig& config = cluster.pools[pool];
@@ -54,45 +81,53 @@ object pool_values(const Study& study, size_t pool) {
   const std::string name = name_of_pool(study, pool);
   list labels{object{{"key", quoted("spawncast.io/pool")}, {"value", quoted(name)}}};
   models::Names label_words{"spawncast.io/pool=" + name};
-  for (const auto& [key, value] : config.labels) {
+  auto own_labels = config.labels;
+  const auto mig = std::ranges::find(config.labels, "mig", &std::pair<std::string, std::string>::first);
+  // GKE shares GPUs itself. Elsewhere NVIDIA's GPU Operator does, as these labels tell it to.
+  const bool by_operator = study.parameters.resolved["cluster"]["preset"].text != "gke";
+  const int slices = time_slices_of(study, pool);
+  if (by_operator && slices > 1)
+    own_labels.emplace_back("nvidia.com/device-plugin.config", fmt::format("slices-{}", slices));
+  if (by_operator && mig != config.labels.end()) own_labels.emplace_back("nvidia.com/mig.config", "all-" + mig->second);
+  for (const auto& [key, value] : own_labels) {
     labels.emplace_back(object{{"key", quoted(key)}, {"value", quoted(value)}});
     label_words.push_back(fmt::format("{}={}", key, value));
   }
   list taints;
   models::Names taint_words;
-  for (const std::string& taint : config.taints) {
-    taints.emplace_back(object{{"key", quoted(taint)}});
-    taint_words.push_back(taint + "=true:NoSchedule");
+  for (const std::string& text : config.taints) {
+    const Taint taint(text);
+    taints.emplace_back(
+        object{{"key", quoted(taint.key)}, {"value", quoted(taint.value)}, {"effect", quoted(taint.effect)}});
+    taint_words.push_back(fmt::format("{}={}:{}", taint.key, taint.value, taint.effect));
   }
+  const list tolerated = tolerations_for(cluster, pool);
   const auto word = [](const models::Names& parts) { return io::shell_words({fmt::to_string(fmt::join(parts, ","))}); };
-  const int64_t shares = machine.gpus > 0 ? config.allocatable[models::Resource::gpus] / machine.gpus : 1;
-  const auto mig = std::ranges::find(config.labels, "mig", &std::pair<std::string, std::string>::first);
-  const bool sliced = shares > 1 && mig == config.labels.end();
   const std::string model =
       machine.gpu_model == "l4" || machine.gpu_model.starts_with('h') ? "nvidia-" : "nvidia-tesla-";
-  return {
-      {"name", name},
-      {"type", machine.type.empty() ? "REPLACE-WITH-TYPE" : machine.type},
-      {"min", std::to_string(config.min)},
-      {"max", std::to_string(config.max)},
-      {"beyond_min_cpus", fmt::format("{:.0f}", (config.max - config.min) * machine.cpu.value)},
-      {"autoscaled", config.max > config.min},
-      {"disk", fmt::format("{:.0f}", std::ceil(config.disk / sim::gibibytes(1)))},
-      {"spot", config.spot.share >= 1},
-      {"labels", labels},
-      {"label_list", word(label_words)},
-      {"label_words", io::shell_words(label_words)},
-      {"taints", taints},
-      {"tainted", !taints.empty()},
-      {"taint_list", word(taint_words)},
-      {"has_gpus", machine.gpus > 0},
-      {"accelerator",
-       word({"type=" + model + machine.gpu_model, fmt::format("count={}", machine.gpus),
-             sliced ? fmt::format(
-                          "gpu-sharing-strategy=time-sharing,max-shared-clients-per-gpu={},gpu-driver-version=default",
-                          shares)
-             : mig != config.labels.end() ? "gpu-partition-size=" + mig->second + ",gpu-driver-version=default"
-                                          : "gpu-driver-version=default"})}};
+  models::Names accelerator{"type=" + model + machine.gpu_model, fmt::format("count={}", machine.gpus),
+                            "gpu-driver-version=default"};
+  if (mig != config.labels.end()) accelerator.push_back("gpu-partition-size=" + mig->second);
+  if (slices > 1)
+    accelerator.push_back(fmt::format("gpu-sharing-strategy=time-sharing,max-shared-clients-per-gpu={}", slices));
+  return {{"name", name},
+          {"type", machine.type.empty() ? "REPLACE-WITH-TYPE" : machine.type},
+          {"min", std::to_string(config.min)},
+          {"max", std::to_string(config.max)},
+          {"beyond_min_cpus", fmt::format("{:.0f}", (config.max - config.min) * machine.cpu.value)},
+          {"autoscaled", config.max > config.min},
+          {"disk", fmt::format("{:.0f}", std::ceil(config.disk / sim::gibibytes(1)))},
+          {"spot", config.spot.share >= 1},
+          {"labels", labels},
+          {"label_list", word(label_words)},
+          {"label_words", io::shell_words(label_words)},
+          {"taints", taints},
+          {"tainted", !taints.empty()},
+          {"taint_list", word(taint_words)},
+          {"has_gpus", machine.gpus > 0},
+          {"tolerated", tolerated},
+          {"tolerates", !tolerated.empty()},
+          {"accelerator", word(accelerator)}};
 }
 
 sim::Duration start_of_run(const models::Scenario& scenario) {

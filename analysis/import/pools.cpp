@@ -82,7 +82,9 @@ io::Node machine_of(const Pool& pool) {
     map.set("type", io::Node::scalar(known->type));
     if (pool.gpus > known->gpus) map.set("gpus", written(pool.gpus));
     if (pool.gpus > known->gpus && !pool.gpu_model.empty()) map.set("gpu_model", io::Node::scalar(pool.gpu_model));
-    if (pool.time_slices > 1) map.set("time_slices", written(pool.time_slices));
+    const std::string config = first_label(pool.labels, {"nvidia.com/device-plugin.config"});
+    const auto slices = config.starts_with("slices-") ? io::to_number(config.substr(7)) : pool.time_slices;
+    if (slices > 1 && slices <= 256) map.set("time_slices", written(static_cast<int>(*slices)));
     if (pool.capacity && pool.capacity->cpu() != known->cpu) map.set("cpu", written(pool.capacity->cpu()));
   } else if (pool.capacity || guessed) {
     map = cpu_and_memory(pool.capacity ? *pool.capacity : Resources::of(guessed->cpu, guessed->memory));

@@ -1,4 +1,3 @@
-
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -16,6 +15,13 @@ namespace {
 
 fs::path record_in(const std::string& folder) { return fs::path(folder) / "points/sweep.json"; }
 
+// A shard in the folder may be made again.
+SweepIdentity sweep_of_shard(const std::string& path) {
+  SweepIdentity identity = read_shard(path).identity;
+  io::allow_replacing(path);
+  return identity;
+}
+
 }  // namespace
 
 std::string SweepFolder::option_in(const std::string& path, const std::string& option) {
@@ -23,7 +29,7 @@ std::string SweepFolder::option_in(const std::string& path, const std::string& o
   if (path.empty() || !fs::exists(path, ignored)) return "";
   if (fs::exists(record_in(path), ignored)) return read_identity(record_in(path)).settings[option];
   const std::vector<std::string> shards = shard_files_in(path);
-  return shards.empty() ? "" : read_shard(shards.front()).identity.settings[option];
+  return shards.empty() ? "" : sweep_of_shard(shards.front()).settings[option];
 }
 
 SweepFolder::SweepFolder(std::string path, SweepIdentity identity)
@@ -42,7 +48,7 @@ SweepFolder::SweepFolder(std::string path, SweepIdentity identity)
     return;
   }
   if (fs::exists(path_, ignored)) {  // it may hold shards that were copied without their points
-    for (const std::string& file : shard_files_in(path_)) require_ours(read_shard(file).identity);
+    for (const std::string& file : shard_files_in(path_)) require_ours(sweep_of_shard(file));
   }
   io::write_file(record, identity_text(identity_));
 }

@@ -53,6 +53,28 @@ void Search::survey() {
 
 // Makes the upper bound pass these runs, by more of everything, by other machines, or by leaving rate limits as they
 // are. A harm that is still there is not a design's fault, and is allowed from then on.
+// A quota that is too small for all the pools at once may still do, if they are busy at different times.
+bool Search::find_turns(const std::vector<Case>& on) {
+  const auto is_held_back = [](const PoolSpace& pool) {
+    return pool.types.front().most < pool.types.front().most_alone;
+  };
+  if (space_.take_turns || std::ranges::none_of(space_.pools, is_held_back)) return false;
+  space_.take_turns = true;
+  for (const Strategy wanted : {Strategy::prewarm, Strategy::placeholders}) {
+    Design design = upper_bound_;
+    for (size_t pool = 0; pool < space_.pools.size(); ++pool) {
+      if (std::ranges::count(space_.pools[pool].strategies, wanted) > 0)
+        design.pools[pool] = space_.upper_bound(pool, design.pools[pool].type, wanted);
+    }
+    if (!std::ranges::all_of(judge.try_on(design, on), &Outcome::passes)) continue;
+    upper_bound_ = design;
+    options_.clear();
+    return true;
+  }
+  space_.take_turns = false;
+  return false;
+}
+
 bool Search::find_upper_bound(const std::vector<Case>& on) {
   constexpr int most_growth = 4;
   const auto passes = [&](const Design& design) {
@@ -82,6 +104,7 @@ bool Search::find_upper_bound(const std::vector<Case>& on) {
     return true;
   }
   space_.growth = growth;
+  if (find_turns(on)) return true;
 
   const size_t harms = judge.harms.size();
   for (const Case& one : on) {

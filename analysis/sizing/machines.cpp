@@ -95,11 +95,13 @@ size_t pool_to_size(const Study& study) {
 
 std::optional<Machine> advised_machine(const Study& study, const char* role, int workers) {
   const std::string path = "configs/openshift-sizing.yaml";
-  static const io::Node table = io::parse_yaml(std::string(io::embedded_files().at(path)), path);
-  if (std::ranges::count(table["presets"].children, study.parameters.resolved["cluster"]["preset"].text,
-                         &io::Node::text) == 0)
-    return std::nullopt;
-  const std::vector<io::Node>& rows = table[role].children;
+  static const io::Node tables = io::parse_yaml(std::string(io::embedded_files().at(path)), path);
+  const auto table = std::ranges::find_if(tables.children, [&](const io::Node& one) {
+    return std::ranges::count(one["presets"].children, study.parameters.resolved["cluster"]["preset"].text,
+                              &io::Node::text) > 0;
+  });
+  if (table == tables.children.end()) return std::nullopt;
+  const std::vector<io::Node>& rows = (*table)[role].children;
   const io::Node& row = *std::find_if(rows.begin(), rows.end() - 1,
                                       [&](const io::Node& one) { return io::to_number(one.key) >= workers; });
   return Machine{.cpu = {*io::to_number(row.children[0].text)},
@@ -138,6 +140,12 @@ std::vector<Machine> control_plane_choices(const Study& study, int workers) {
   }
   if (native_name(study, path / "type").empty()) ladder.resize(1);
   return ladder;
+}
+
+// ROSA's service definition asks for two workers, and for three in a cluster that spans zones.
+int fewest_workers(const Study& study) {
+  if (!study.parameters.resolved["cluster"]["preset"].text.starts_with("rosa")) return 1;
+  return study.scenario.cluster.zones.size() > 1 ? 3 : 2;
 }
 
 Machine infra_machine(const Study& study, int workers) {

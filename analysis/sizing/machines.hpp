@@ -16,6 +16,8 @@ size_t pool_to_size(const Study& study);
 std::optional<models::Machine> advised_machine(const Study& study, const char* role, int workers);
 // Smallest first. Only its own, if the provider chooses it.
 std::vector<models::Machine> control_plane_choices(const Study& study, int workers);
+// The nodes that must always be there, for the cluster's own pods.
+int fewest_workers(const Study& study);
 // The smallest that is no less than advised.
 models::Machine infra_machine(const Study& study, int workers);
 
@@ -25,6 +27,7 @@ struct NodeType {
   double per_session = 0;    // for each of the pool's own sessions
   double need = 0;           // nodes that the pool's pods fill at their peak
   int most = 0;              // that the quota and the other bounds allow
+  int most_alone = 0;        // the same, while the other pools are at their smallest
 };
 
 // All that are allowed and hold the pool's pods; the pool's own if none does.

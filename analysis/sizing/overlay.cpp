@@ -81,6 +81,10 @@ void Space::set_warm_up(ScenarioEdit& edit, size_t pool, const PoolDesign& desig
   const models::Path path{"autoscaling", "placeholders", "warm-" + name};
   edit.set(path / "fills", name);
   edit.set(path / "count", at_start);
+  io::Node zones = io::Node::list();
+  for (const size_t zone : scenario.cluster.pools[pool].zones)
+    zones.children.push_back(io::Node::scalar(scenario.cluster.zones[zone]));
+  if (zones_tied(pool) > 1) edit.set(path / "zones", zones);
   if (!changes.empty() || !study.parameters.value_at(path / "schedule").is_null())
     edit.set(path / "schedule", schedule);
 }
@@ -159,8 +163,7 @@ std::vector<std::pair<std::string, Overlay>> Space::stresses(const Study& design
     for (size_t pool = 0; pool < pools.size(); ++pool) {
       if (!pools[pool].has_pods || seen[pools[pool].family]++ != turn) continue;
       // Disks stay where they are, so each zone that users are tied to needs a spare of its own.
-      const bool tied = cluster.volumes.ties_users && designed.scenario.platform.pod.home == models::NotebookPodConfig::Home::volume && !pools[pool].is_given();
-      edit.remove_nodes(pool, [&](int /*nodes*/) { return tied ? static_cast<int>(cluster.pools[pool].zones.size()) : 1; });
+      edit.remove_nodes(pool, [&](int /*nodes*/) { return zones_tied(pool); });
       names.push_back(cluster.pools[pool].name);
     }
     if (names.empty()) break;

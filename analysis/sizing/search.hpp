@@ -41,6 +41,7 @@ class Search {
 
   void survey();
   bool find_upper_bound(const std::vector<Case>& on);
+  bool find_turns(const std::vector<Case>& on);
   Confirmation confirm(const Design& design);
   std::optional<Design> solve();
   std::optional<Design> solve_pools(Design design);

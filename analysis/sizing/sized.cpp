@@ -95,6 +95,10 @@ void add_notes(Sized& sized, const Space& space, const Study& designed) {
     gpus += pool.max * pool.machine.gpus;
     addresses += pool.max * pool.machine.addresses;
   }
+  // The design has passed within any quota that the scenario gives.
+  if (cluster.quota.cpu) cpus = std::min(cpus, cluster.quota.cpu->value);
+  gpus = std::min(gpus, cluster.quota.gpus.value_or(gpus));
+  addresses = std::min(addresses, cluster.quota.addresses.value_or(addresses));
   sized.notes.push_back(fmt::format(
       "For the pools' maximums, ask for a quota of {:.0f} worker vCPUs{}, and have {} addresses free in the subnets.",
       cpus, gpus > 0 ? " and " + io::counted(gpus, "GPU") : "", addresses));
@@ -115,8 +119,10 @@ void explain_failure(Sized& sized, Search& search) {
   for (size_t pool = 0; pool < space.pools.size(); ++pool) {
     const NodeType& type = space.pools[pool].types[search.closest.pools[pool].type];
     if (!space.pools[pool].is_given() && type.most < type.need + 2)
-      sized.reason += fmt::format(" Pool {} may have only {}, by the quota, sizing.max_nodes or an objective.",
-                                  sized.design.pools[pool].name, io::counted(type.most, "node"));
+      sized.reason += fmt::format(
+          " Pool {} may have only {}, by cluster.quota (CPUs, GPUs, nodes or addresses), sizing.max_nodes or an "
+          "objective.",
+          sized.design.pools[pool].name, io::counted(type.most, "node"));
   }
   if (const Confirmation& test = search.confirmation; !test.beyond.empty()) {
     sized.reason += fmt::format(

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "analysis/sizing/size.hpp"
 #include "models/world/month.hpp"
 
@@ -40,6 +42,22 @@ bool share_pods(const models::Scenario& scenario, size_t a, size_t b) {
   return std::ranges::any_of(models::Capacity(scenario).notebooks_for(a),
                              [&](const auto& notebook) { return fits_both(notebook.profile->spec); }) ||
          std::ranges::any_of(scenario.workloads.replica_sets(), [&](const auto* set) { return fits_both(set->pod); });
+}
+
+// No number of nodes mends a disk that a notebook's image fills.
+void check_disk(const models::Scenario& scenario, size_t pool) {
+  const models::PoolConfig& config = scenario.cluster.pools[pool];
+  const sim::Bytes room = config.disk * models::pods_evicted_from - scenario.cluster.nodes.system_disk;
+  for (const models::Capacity::Notebook& notebook : models::Capacity(scenario).notebooks_for(pool)) {
+    for (const models::Container& container : notebook.profile->spec.containers) {
+      if (!scenario.cluster.placer.kubernetes || !container.image || scenario.images[*container.image].size <= room)
+        continue;
+      throw io::InputError(
+          fmt::format("cluster.pools.{}.disk: image {} does not fit, so its notebooks would be evicted; give the pool "
+                      "a larger disk",
+                      config.name, scenario.images[*container.image].name));
+    }
+  }
 }
 
 models::Scenario slow_scenario(const Study& study) {
@@ -85,6 +103,7 @@ Space::Space(Study of)
           pool.images.push_back(*container.image);
       }
     }
+    if (!pool.is_given()) check_disk(scenario, index);
     for (size_t other = index; other-- > 0;) {
       if (share_pods(scenario, index, other)) pool.family = pools[other].family;
     }
@@ -101,7 +120,7 @@ Space::Space(Study of)
     const bool any_stays = std::ranges::any_of(pools, [&](const PoolSpace& pool) {
       return pool.is_given() && scenario.cluster.pools[&pool - pools.data()].min > 0;
     });
-    if (open != pools.end() && !any_stays) open->floor = 1;
+    if (open != pools.end() && !any_stays) open->floor = fewest_workers(study);
   }
   control_planes = control_plane_choices(study, 0);
   // The survey uses the cheapest machine, or the largest where nothing keeps sessions apart.
@@ -198,6 +217,9 @@ void Space::set_bounds(size_t pool, const std::vector<int>& others) {
     const int need = std::min(rounded_up(type.need), room);
     type.most = std::max(
         std::min(most, need + static_cast<int>((room - need + sharers - 1) / std::max<ptrdiff_t>(sharers, 1))), 0);
+    type.most_alone = std::min(most, quota.room_for(machine, configs, [&](size_t i) {
+      return i == pool ? 0 : pools[i].is_given() ? configs[i].min : pools[i].floor;
+    }));
   }
 }
 
@@ -257,6 +279,18 @@ void Space::shortlist(size_t pool, double filled_hours) {
   if (scales) keep(kept_of_each);
 }
 
+int Space::most_of(const NodeType& type, Strategy strategy) const {
+  return take_turns && (strategy == Strategy::prewarm || strategy == Strategy::placeholders) ? type.most_alone
+                                                                                             : type.most;
+}
+
+int Space::zones_tied(size_t pool) const {
+  const models::ClusterConfig& cluster = study.scenario.cluster;
+  const bool tied = cluster.volumes.ties_users && !pools[pool].is_given() &&
+                    study.scenario.platform.pod.home == models::NotebookPodConfig::Home::volume;
+  return tied ? static_cast<int>(cluster.pools[pool].zones.size()) : 1;
+}
+
 PoolDesign Space::upper_bound(size_t pool, size_t type, Strategy strategy) const {
   const PoolSpace& space = pools[pool];
   const NodeType& node = space.types[type];
@@ -264,7 +298,8 @@ PoolDesign Space::upper_bound(size_t pool, size_t type, Strategy strategy) const
   const bool swings =
       !study.scenario.cluster.placer.reserves || study.sizing.lose_zone || !study.scenario.events.empty();
   const auto ample = [&](double nodes) {
-    return std::min(rounded_up((swings ? 2.25 : 1.25) * growth * nodes + 2), node.most);
+    return std::min(rounded_up((swings ? 2.25 : 1.25) * growth * nodes + 2 * zones_tied(pool)),
+                    most_of(node, strategy));
   };
   PoolDesign design{type,
                     strategy,
@@ -277,6 +312,7 @@ PoolDesign Space::upper_bound(size_t pool, size_t type, Strategy strategy) const
     design.base = space.has_pods ? std::max(std::min(rounded_up(2 * growth * node.need + 1), node.most) - own, 0) : 0;
   }
   if (strategy != Strategy::prewarm && strategy != Strategy::placeholders) return design;
+  if (take_turns) design.base = strategy == Strategy::prewarm ? space.floor : 0;
   for (const Window& window : space.windows) {
     const bool for_users = node.per_session > 0 && study.scenario.workloads.submissions().empty();
     design.warm.push_back(ample(strategy == Strategy::placeholders && for_users
@@ -299,8 +335,9 @@ int Space::max_of(size_t pool, const PoolDesign& design) const {
   if (design.strategy == Strategy::fixed) return design.base;
   const NodeType& type = pools[pool].types[design.type];
   const int warm = std::max(design.base, design.warm.empty() ? 0 : std::ranges::max(design.warm));
-  const int nodes = rounded_up(1.5 * growth * type.need + 2) + (design.strategy == Strategy::placeholders ? warm : 0);
-  return std::min(std::max({nodes, warm, pools[pool].fewest}), type.most);
+  const int nodes = rounded_up(1.5 * growth * type.need + 2 * zones_tied(pool)) +
+                    (design.strategy == Strategy::placeholders ? warm : 0);
+  return std::min(std::max({nodes, warm, pools[pool].fewest}), most_of(type, design.strategy));
 }
 
 // Nodes that are there when the run starts are never late in it, so their lead is not lowered.

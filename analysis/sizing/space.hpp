@@ -80,10 +80,14 @@ class Space {
   std::vector<models::Machine> control_planes;
   std::vector<Knob> knobs;
   int growth = 1;
+  bool take_turns = false;  // pools that scale may each have all of the quota, at different times
 
  private:
   void set_pool(ScenarioEdit& edit, size_t pool, const PoolDesign& design) const;
   void set_warm_up(ScenarioEdit& edit, size_t pool, const PoolDesign& design) const;
+  int most_of(const NodeType& type, Strategy strategy) const;
+  // Among how many zones the disks of its users divide a pool.
+  int zones_tied(size_t pool) const;
   void set_bounds(size_t pool, const std::vector<int>& others);
   void shortlist(size_t pool, double filled_hours);
 

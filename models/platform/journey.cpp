@@ -115,6 +115,7 @@ sim::Task<bool> Journey::persist(const Requests& send, bool starts_server, Stopw
 }
 
 void Journey::turn_to(size_t step) {
+  step_ = step;
   for (size_t i = 0; i < tabs_.size(); ++i) {
     const PollConfig& config = config_.polls[i];
     if (step < config.from || step > config.until) {
@@ -126,7 +127,7 @@ void Journey::turn_to(size_t step) {
 }
 
 sim::Task<> Journey::poll(const PollConfig& config) {
-  while (true) {
+  while (step_ < config_.steps.size() || services_.sessions_poll) {
     co_await sim::sleep(config.every);
     if (config.waits_for_reply) {
       co_await services_.send(config.send, server_.caller());

@@ -68,6 +68,7 @@ class Journey {
   Services& services_;
   Server& server_;
   bool in_browser_;  // or else only the start is made, through an API
+  size_t step_ = 0;
   std::vector<sim::Process> tabs_;
 };
 

@@ -41,6 +41,8 @@ class Services {
   bool all_up() const { return std::ranges::none_of(all_, &Running::down); }
   sim::Duration cpu_used(size_t service);
   MemoryUse memory_used(size_t service) const { return all_[service].memory; }
+  // Whether the tabs of people who are at work go on polling. A bill needs them only if an autoscaler sees their load.
+  bool sessions_poll = true;
 
  private:
   struct Running {

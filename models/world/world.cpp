@@ -52,6 +52,9 @@ class World {
     Usage usage;
     ended_ = true;
     cluster_.control_plane.upkeep_step = sim::minutes(2);
+    platform_.services.sessions_poll =
+        std::ranges::any_of(scenario_.platform.services.services,
+                            [](const ServiceConfig& service) { return service.set.autoscaler.has_value(); });
     if (scenario_.run.duration) events_.go_on({calendar_.week_time, sim::now() + one_month * 3});
     sim::spawn(settle(usage));
     kernel_.run();

@@ -117,3 +117,31 @@ TEST_CASE("odd names, labels and taints stay text in the files") {
   CHECK(test::contains(deployed.text_of("pools.sh"), "'spawncast.io/pool=a-touch-x,team=" + odd + "'"));
   CHECK_NOTHROW(io::parse_yaml_documents(deployed.text_of("warm-up.yml"), "warm-up"));
 }
+
+TEST_CASE("the files hold images, whole taints, GPU slices and the spot part of a pool") {
+  const test::Scratch scratch;
+  const Deployed deployed(scratch.write("mixed.yaml", R"(
+platform: {preset: jupyterhub, pod: {home: shared}}
+images: {sci: {size: 1GB, reference: "example.org/sci:1"}, torch: {size: 2GB, reference: "example.org/torch:1"}}
+cluster:
+  preset: aks
+  pools:
+    cpu: {type: Standard_E4s_v5, max: 9, spot: 50%}
+    gpu: {type: Standard_NC8as_T4_v3, time_slices: 4, max: 6, taints: ["nvidia.com/gpu=present:NoExecute"]}
+users:
+  a: {count: 20, arrival: {within: 5m}, session: 1h, image: sci, requests: {cpu: 1, memory: 2Gi}}
+  b: {count: 6, arrival: {within: 5m}, session: 1h, image: torch, requests: {cpu: 1, memory: 5Gi, gpus: 1}, pools: [gpu]}
+objectives: {time_to_ready.p95: <= 20m, users.interrupted: <= 20}
+)"),
+                          {"sizing.node_types=Standard_E4s_v5"});
+  for (const char* part :
+       {"--name cpuspot", "--priority Spot", "nvidia.com/gpu=present:NoExecute", "device-plugin.config=slices-4"})
+    CHECK(test::contains(deployed.text_of("pools.sh"), part));
+  for (const char* part :
+       {"image: \"example.org/torch:1\"", "key: \"nvidia.com/gpu\",", "kubernetes.azure.com/scalesetpriority"})
+    CHECK(test::contains(deployed.text_of("helm.yml"), part));
+  CHECK(test::contains(deployed.text_of("gpus.yml"), "replicas: 4"));
+  std::vector<std::string> words{"import"};
+  std::ranges::copy(deployed.files, std::back_inserter(words));
+  CHECK(test::contains(test::spawncast(words).out, "time_slices: 4"));
+}

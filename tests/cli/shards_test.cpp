@@ -188,6 +188,12 @@ TEST_CASE_FIXTURE(Shards, "points serve any split of their sweep, and one that i
     CHECK(contains(again.err, part));
 }
 
+TEST_CASE_FIXTURE(Shards, "a shard is made again in a folder that has lost its points") {
+  sweep({"--out", out, "--shard", "1/2"});
+  fs::remove_all(out + "/points");
+  CHECK(sweep({"--out", out, "--shard", "1/2"}).status == 0);
+}
+
 TEST_CASE_FIXTURE(Shards, "a folder that holds another sweep is refused and left as it was") {
   const Words command = joined(arguments, {"--out", out, "--shard", "1/2"});
   run(command);

@@ -13,12 +13,17 @@ struct Summary : doctest::ConsoleReporter {
     fmt::print("skipped: {}\n", test.m_name);
     ++skipped;
   }
+  void test_case_start(const doctest::TestCaseData& test) override {
+    ConsoleReporter::test_case_start(test);
+    ++started;
+  }
   void test_run_end(const doctest::TestRunStats& stats) override {
     ConsoleReporter::test_run_end(stats);
-    fmt::print("{} passed, {} failed, {} skipped\n", stats.numTestCasesPassingFilters - stats.numTestCasesFailed,
-               stats.numTestCasesFailed, skipped);
+    fmt::print("{} passed, {} failed, {} skipped\n", started - stats.numTestCasesFailed, stats.numTestCasesFailed,
+               skipped);
   }
 
+  unsigned started = 0;
   int skipped = 0;
 };
 

@@ -39,7 +39,9 @@ TEST_CASE("size survives a zone that the scenario loses, or that sizing asks abo
 }
 
 TEST_CASE("where disks tie users to zones, each zone gets a spare node") {
-  const analysis::Study study = test::classroom({"cluster.zones=[a, b]", "platform.pod.home=volume", "users.class.count=24", "objectives.time_to_ready.p90=<= 2m", "sizing={strategies: fixed, node_types: m6i.xlarge}"});
+  const analysis::Study study =
+      test::classroom({"cluster.zones=[a, b]", "platform.pod.home=volume", "users.class.count=24",
+                       "objectives.time_to_ready.p90=<= 2m", "sizing={strategies: fixed, node_types: m6i.xlarge}"});
   CHECK(size_of(study).design.max_nodes == 24 / 4 + 2);
 }
 
@@ -147,4 +149,48 @@ TEST_CASE("size shows what other waits, the spare node and an assumed input cost
   CHECK(std::ranges::count(sized.alternatives, Role::wait, &analysis::Alternative::role) == 2);
   CHECK(std::ranges::find(sized.alternatives, Role::no_spare, &analysis::Alternative::role)->cost.interval->value <
         *sized.cost.monthly);
+}
+
+TEST_CASE("under Karpenter, placeholders are dealt to the zones that disks tie users to") {
+  const Sized sized = size_of(test::study(R"(
+platform: {preset: jupyterhub}
+images: {torch: {size: 10GB}}
+autoscaling: {kind: karpenter}
+cluster: {preset: eks, zones: [a, b], pools: {cpu: {type: m6i.large, min: 1}, gpu: {type: g4dn.2xlarge, time_slices: 4, max: 6, taints: [gpu]}}}
+users: {dl: {count: 12, start: 1h, arrival: {within: 5m}, session: 2h, image: torch, requests: {cpu: 1, memory: 6Gi, gpus: 1}, tolerations: [gpu]}}
+objectives: {time_to_ready.p95: <= 90s}
+)"));
+  CHECK(pool_of(sized, "gpu").strategy == "placeholders");
+}
+
+TEST_CASE("pools that are busy at different times take turns with a quota") {
+  // 60 of the 64 vCPUs in the morning, and 36 in the afternoon.
+  const Sized sized = size_of(test::study(R"(
+platform: {preset: jupyterhub}
+cluster: {preset: gke, quota: {cpu: 64}, pools: {cpu: {type: n2-highmem-4, max: 9}, gpu: {type: g2-standard-8, max: 6, taints: [gpu]}}}
+users:
+  morning: {count: 70, arrival: {within: 5m}, session: 2h, requests: {cpu: 0.5, memory: 2Gi}}
+  afternoon: {count: 3, start: 4h, arrival: {within: 5m}, session: 2h, requests: {cpu: 1, memory: 5Gi, gpus: 1}, tolerations: [gpu]}
+objectives: {time_to_ready.p95: <= 90s}
+)"));
+  CHECK(pool_of(sized, "gpu").min_nodes == 0);
+  CHECK(test::contains(sized.notes.back(), "a quota of 64 worker vCPUs"));
+}
+
+TEST_CASE("ROSA keeps the control plane and the workers that Red Hat installs") {
+  const Sized sized = size_of(test::classroom(
+      {"cluster={preset: rosa, zones: [a, b, c]}", "users.class.count=8", "objectives.time_to_ready.p90=<= 20m"}));
+  CHECK(sized.design.control_plane == "3 x m5.2xlarge");
+  CHECK(sized.design.min_nodes >= 3);
+}
+
+TEST_CASE("size refuses a disk that the image does not fit") {
+  const analysis::Study study = test::study(R"(
+platform: {preset: jupyterhub}
+images: {big: {size: 20GB}}
+cluster: {preset: eks, pools: {main: {type: m6i.xlarge, max: 9, disk: 20Gi}}}
+users: {all: {count: 5, arrival: {within: 1m}, image: big}}
+objectives: {time_to_ready.p95: <= 90s}
+)");
+  CHECK_THROWS_WITH(size_of(study), doctest::Contains("cluster.pools.main.disk: image big does not fit"));
 }
