@@ -27,6 +27,7 @@ class Files {
                                                                                                      : preset;
     const std::string region =
         cluster_.prices.region.empty() ? models::provider_facts(provider)["region"].text : cluster_.prices.region;
+    const sim::Duration delay = scenario_.autoscaling.karpenter.consolidate_after;
     values = {{form, true},
               {"karpenter", scenario_.autoscaling.kind == models::AutoscalingConfig::Kind::karpenter},
               {"region", deploy::quoted(region)},
@@ -38,6 +39,11 @@ class Files {
                                                                                                 : "gpu-operator"},
               {"gpu_policy", form == "openshift" || form == "rosa" || preset == "bare-metal" ? "gpu-cluster-policy"
                                                                                              : "cluster-policy"},
+              {"consolidation",
+               scenario_.autoscaling.karpenter.consolidation == models::KarpenterConfig::Consolidation::when_empty
+                   ? "WhenEmpty"
+                   : "WhenEmptyOrUnderutilized"},
+              {"consolidate_after", delay.is_finite() ? fmt::format("{:.0f}s", delay.value) : "Never"},
               {"masters", std::to_string(cluster_.control_plane.count)},
               {"master_type", cluster_.control_plane.machine.type}};
     for (size_t pool = 0; pool < cluster_.pools.size(); ++pool) add_pool(pool, region);

@@ -33,11 +33,15 @@ void Space::set_warm_up(ScenarioEdit& edit, size_t pool, const PoolDesign& desig
     if (design.warm[i] <= design.base) continue;
     const auto lead = static_cast<int>(lead_of(pool, design, window, design.warm[i]) / sim::minutes(1));
     // An evicted placeholder brings a node without the image, which the next user then lands on. So before a short rush
-    // they all go, and the Cluster Autoscaler's delay keeps their nodes.
+    // they all go, and the autoscaler's delay keeps their nodes. Karpenter has none unless it is given one.
     const models::AutoscalingConfig& autoscaling = scenario.autoscaling;
-    const bool outlasts = design.strategy == Strategy::placeholders &&
-                          autoscaling.kind == models::AutoscalingConfig::Kind::cluster_autoscaler &&
-                          sim::minutes(window.until - 1 - window.from) <= autoscaling.cluster_autoscaler.unneeded_time;
+    const bool karpenter = autoscaling.kind == models::AutoscalingConfig::Kind::karpenter;
+    const sim::Duration delay = karpenter ? std::max(autoscaling.karpenter.consolidate_after, sim::minutes(10))
+                                          : autoscaling.cluster_autoscaler.unneeded_time;
+    const bool outlasts =
+        design.strategy == Strategy::placeholders && sim::minutes(window.until - 1 - window.from) <= delay;
+    if (outlasts && karpenter && autoscaling.karpenter.consolidate_after < delay)
+      edit.set({"autoscaling", "karpenter", "consolidate_after"}, "10m");
     spells.push_back({window.from - lead, outlasts ? window.from + 1 : window.until, design.warm[i]});
   }
   const auto within = [&](int minute) {

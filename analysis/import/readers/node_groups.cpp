@@ -97,6 +97,11 @@ void read_node_pool(const Setting& object, Site& site) {
             std::ranges::count(values, "spot", &Setting::text) > 0;
   }
   site.draft.set("autoscaling.kind", "karpenter");
+  const Setting disruption = object["spec"]["disruption"];
+  if (disruption["consolidationPolicy"].text() == "WhenEmpty")
+    site.draft.set("autoscaling.karpenter.consolidation", "WhenEmpty");
+  if (const std::string delay = disruption["consolidateAfter"].text(); !delay.empty())
+    site.draft.set("autoscaling.karpenter.consolidate_after", delay == "Never" ? "never" : delay);
   if (site.cluster.empty()) site.cluster = "eks";
   const auto machine = types.empty() ? std::nullopt : models::find_machine(types.front().text());
   if (!machine) return site.skip("NodePool", "it names no known instance type; add `kubectl get nodes -o yaml`");
