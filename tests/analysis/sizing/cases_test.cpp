@@ -180,7 +180,7 @@ objectives: {time_to_ready.p95: <= 90s}
 TEST_CASE("ROSA keeps the control plane and the workers that Red Hat installs") {
   const Sized sized = size_of(test::classroom(
       {"cluster={preset: rosa, zones: [a, b, c]}", "users.class.count=8", "objectives.time_to_ready.p90=<= 20m"}));
-  CHECK(sized.design.control_plane == "3 x m5.2xlarge");
+  CHECK(sized.design.control_plane == "3 x m6i.2xlarge");  // the classroom's own family
   CHECK(sized.design.min_nodes >= 3);
 }
 
