@@ -203,19 +203,29 @@ TEST_CASE("in generated scenarios with one fault, it is named, and lifting it re
         {Cause::server_limit, {fmt::format("platform.spawner.server_limit={}", test::between(5, 15))}},
         {Cause::namespace_quota, {"users.all={sessions: 2, quota: {pods: 1}}"}},
         {Cause::node_boot, {pool + "={min: 0}"}},
-        {Cause::image_pull, {pool + ".warm=false", "images.big.size=9GB", "users={all: {image: big}, few: {image: big}}"}},
-        {Cause::volumes, {"platform.pod.home=volume", "cluster.volumes={attachers: 1, attach_time: 6s, mount_time: 0s}"}},
+        {Cause::image_pull,
+         {pool + ".warm=false", "images.big.size=9GB", "users={all: {image: big}, few: {image: big}}"}},
+        {Cause::volumes,
+         {"platform.pod.home=volume", "cluster.volumes={attachers: 1, attach_time: 6s, mount_time: 0s}"}},
         {Cause::scheduler, {"cluster.scheduler={qps: 0.2, burst: 1}"}},
-        {Cause::service, {"platform={services: {portal: {replicas: 2, request_cpu: 8s}}, requests: {page: {service: portal}}, "
-                          "journey: {login: {send: [page]}, spawn: {starts_server: true}}}"}}};
+        {Cause::service,
+         {"platform={services: {portal: {replicas: 2, request_cpu: 8s}}, requests: {page: {service: portal}}, "
+          "journey: {login: {send: [page]}, spawn: {starts_server: true}}}"}}};
     const auto& [kind, fault] = faults[test::between(0, static_cast<int>(faults.size()) - 1)];
-    const analysis::Study study = test::study(test::bare, {"cluster.pools.main={min: 6, max: 6}", fmt::format("users.all.count={}", test::between(20, 45)),
-         "cluster.pools.other={cpu: 8, memory: 32Gi, min: 6, max: 6, taints: [other]}",
-         fmt::format("users.few={{count: {}, arrival: {{every: 1s}}, requests: {{cpu: 1}}, pools: [other], session: 1h}}", test::between(10, 20)),
-         "objectives={users.failed: <= 0, time_to_ready.p90: <= 20s}"}).with(fault);
+    const analysis::Study study =
+        test::study(
+            test::bare,
+            {"cluster.pools.main={min: 6, max: 6}", fmt::format("users.all.count={}", test::between(20, 45)),
+             "cluster.pools.other={cpu: 8, memory: 32Gi, min: 6, max: 6, taints: [other]}",
+             fmt::format(
+                 "users.few={{count: {}, arrival: {{every: 1s}}, requests: {{cpu: 1}}, pools: [other], session: 1h}}",
+                 test::between(10, 20)),
+             "objectives={users.failed: <= 0, time_to_ready.p90: <= 20s}"})
+            .with(fault);
     const analysis::Result before = run(study, {.replications = 1});
     RC_ASSERT(name_of(before.bottleneck.kind) == std::string(name_of(kind)));
-    const analysis::Result after = run(study.overlaid(relieve(study, before.bottleneck, 10).overlay), {.replications = 1});
+    const analysis::Result after =
+        run(study.overlaid(relieve(study, before.bottleneck, 10).overlay), {.replications = 1});
     const size_t missed = before.objectives[0].met ? 1 : 0;
     RC_ASSERT(after.objectives[missed].judged.interval->value < before.objectives[missed].judged.interval->value / 2);
   });
@@ -223,10 +233,12 @@ TEST_CASE("in generated scenarios with one fault, it is named, and lifting it re
 
 TEST_CASE("the design that size writes gets the small course in on time too") {
   const test::Scratch scratch;
-  said({"size", verdict_case("gpu-course"), "--replications", "2", "--set", "sizing={node_types: n2-highmem-8, strategies: prewarm}", "-o", scratch.path("d.yaml")});
+  said({"size", verdict_case("gpu-course"), "--replications", "2", "--set",
+        "sizing={node_types: n2-highmem-8, strategies: prewarm}", "-o", scratch.path("d.yaml")});
   models::Layers layers = models::Layers::open(verdict_case("gpu-course"));
   layers.add_file(scratch.path("d.yaml"));
-  CHECK(run(analysis::Study::load("designed", layers), {.replications = 1}).metrics.value("groups.ml.time_to_ready.p90") <= 60);
+  CHECK(run(analysis::Study::load("designed", layers), {.replications = 1})
+            .metrics.value("groups.ml.time_to_ready.p90") <= 60);
 }
 
 TEST_CASE("the range of a percentile ends below the longest wait of any run") {
@@ -235,7 +247,8 @@ TEST_CASE("the range of a percentile ends below the longest wait of any run") {
 }
 
 TEST_CASE("a crash is blamed for the sessions that it cuts, and each user counts once") {
-  const auto result = test::run(hub_class, {"cluster.pools.users.min=6", "events.crash={at: 5m, lose_nodes: {busiest: true}}"});
+  const auto result =
+      test::run(hub_class, {"cluster.pools.users.min=6", "events.crash={at: 5m, lose_nodes: {busiest: true}}"});
   CHECK(result.metrics.value("users.succeeded") + result.metrics.value("users.failed") == 300);
   CHECK(contains(harm_of(result, "users.interrupted").cause, "no such event"));
 }
