@@ -71,7 +71,9 @@ class Files {
     for (int index = 0; index < zones; ++index) {
       const std::string& zone = cluster_.zones[config.zones[index]];
       const std::string number = std::to_string(config.zones[index] + 1);
-      words.push_back(form == "aks" ? number : zone.size() > 1 ? zone : region + (form == "gke" ? "-" : "") + zone);
+      words.push_back(form == "aks"     ? number
+                      : zone.size() > 1 ? zone
+                                        : fmt::format("{}{}{}", region, form == "gke" ? "-" : "", zone));
       names.emplace_back(object{{"zone", deploy::quoted(words.back())}});
     }
     object whole = pool;

@@ -43,7 +43,7 @@ class Neighbours {
     }
     const std::vector<Price> prices = judge_.prices(designs);
     const auto furthest = std::ranges::max_element(
-        prices, {}, [&](const Price& price) { return std::isfinite(price.total) ? way * price.total : -INFINITY; });
+        prices, {}, [&](const Price& price) { return std::isfinite(price.total) ? way * price.total : -HUGE_VAL; });
     if (furthest == prices.end() || way * (furthest->total - price_.total) < 0.5 || !std::isfinite(furthest->total))
       return;
     const Design& design = designs[furthest - prices.begin()];

@@ -66,7 +66,7 @@ std::optional<Design> Search::run() {
   }
 
   // The scenario's own design competes, if it is among the choices.
-  const Design given{.given = true};
+  Design given{.given = true};
   const auto advised = advised_machine(space_.study, "control_plane", space_.workers());
   const models::Machine& masters = space_.study.scenario.cluster.control_plane.machine;
   if (space_.study.sizing.is_narrowed() ||
