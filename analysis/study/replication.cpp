@@ -10,6 +10,7 @@
 #include <cereal/types/vector.hpp>
 
 #include "analysis/metrics/recorder.hpp"
+#include "models/world/month.hpp"
 #include "models/world/scenario.hpp"
 #include "sim/isolation.hpp"
 
@@ -118,11 +119,23 @@ void add_late_arrivals(const Study& study, const Recorder& recorder, Replication
   }
 }
 
+// Own servers with no price have no cost to divide, and the rest of the bill goes by the hour whatever users do.
+bool month_follows_from_run(const models::Scenario& scenario) {
+  const auto is_unpriced = [](const models::PoolConfig& pool) {
+    return pool.owned && pool.min == pool.max && !pool.machine.prices.on_demand;
+  };
+  return scenario.subscriptions.empty() && std::ranges::all_of(scenario.cluster.pools, is_unpriced);
+}
+
 Recorder record(const models::Scenario& scenario, sim::Seed seed, bool detailed, bool bills) {
   Recorder live(scenario);
   live.keeps_timeline = detailed;
-  if (!bills) {
+  if (!bills || month_follows_from_run(scenario)) {
     models::simulate(scenario, seed, live);
+    if (!bills) return live;
+    models::Usage month;
+    if (live.usage.hours > 0) month.add(live.usage, models::one_month / sim::hours(live.usage.hours));
+    live.month.emplace(scenario, std::move(month));
     return live;
   }
   std::optional<Recorder> run;
