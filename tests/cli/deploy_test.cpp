@@ -54,7 +54,8 @@ struct Deployed {
 
 }  // namespace
 
-TEST_CASE("the files of a design give it back, on every provider and with either warm-up") {
+TEST_CASE("the files of a design give it back, on every provider and with either warm-up" *
+          doctest::test_suite("long")) {
   const std::string small = "users.students={count: 100}";
   const std::string quick = "objectives.time_to_ready.p90=<= 90s";
   const std::string shared = "platform.pod.home=shared";
@@ -75,7 +76,7 @@ TEST_CASE("the files of a design give it back, on every provider and with either
   }
 }
 
-TEST_CASE("Helm values override the user's own where the design differs") {
+TEST_CASE("Helm values override the user's own where the design differs" * doctest::test_suite("long")) {
   const test::Scratch scratch;
   const std::string values = test::case_path("sizing/values");
   const std::string more = scratch.write("more.yaml", "hub: {config: {JupyterHub: {concurrent_spawn_limit: 2}}}\n");

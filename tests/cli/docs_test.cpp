@@ -34,7 +34,7 @@ std::string blocks(const std::string& page, const std::string& language) {
 }  // namespace
 
 #ifndef __SANITIZE_ADDRESS__  // the searches would take many minutes, and have tests of their own
-TEST_CASE("every command in the README and the docs runs") {
+TEST_CASE("every command in the README and the docs runs" * doctest::test_suite("long")) {
   for (const std::string& page : pages()) {
     const std::string script = blocks(page, "sh");
     if (script.empty()) continue;

@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Safety, "no error repeats a credential") {
             .status == 0);
 }
 
-TEST_CASE_FIXTURE(Safety, "files are written even if nobody reads the output") {
+TEST_CASE_FIXTURE(Safety, "files are written even if nobody reads the output" * doctest::test_suite("long")) {
   CHECK(shell("s size $J --format json -o d.yaml --report d.html 2>&1 | head -c 1").status == 0);
   CHECK(shell("s run $J --format json --out r 2>&1 | head -c 1").status % 3 == 0);
   CHECK(shell("s sweep $J --vary users=5,9 --format json --out w 2>&1 | true").status == 0);
@@ -76,7 +76,8 @@ TEST_CASE_FIXTURE(Safety, "an output that cannot be written is refused before th
   }
 }
 
-TEST_CASE_FIXTURE(Safety, "a folder holds one command's whole output, and the user's files stay") {
+TEST_CASE_FIXTURE(Safety, "a folder holds one command's whole output, and the user's files stay" *
+                              doctest::test_suite("long")) {
   REQUIRE(shell("s size $J --users 30,40 --set 'objectives.time_to_ready.p90=<= 60s' --set "
                 "sizing.strategies=placeholders --out d")
               .status == 0);
@@ -111,7 +112,7 @@ TEST_CASE_FIXTURE(Safety, "a file that is named twice is read each time as it wo
   CHECK(contains(manifest.err, "holds no HorizontalPodAutoscaler"));
 }
 
-TEST_CASE_FIXTURE(Safety, "a resolved scenario keeps its fit, its draws and its files") {
+TEST_CASE_FIXTURE(Safety, "a resolved scenario keeps its fit, its draws and its files" * doctest::test_suite("long")) {
   const std::string load = " --replications 3 --set users.testers.count=400 --set users.testers.arrival.every=1s";
   const test::Finished resolved = shell("s check openshift-ai-300 --resolved > r.yaml; s run r.yaml" + load);
   CHECK(contains(resolved.out, "Extrapolated"));
@@ -124,7 +125,8 @@ TEST_CASE_FIXTURE(Safety, "a resolved scenario keeps its fit, its draws and its 
   CHECK(after_first_line(moved.out) == after_first_line(shell("s run" + traced).out));
 }
 
-TEST_CASE_FIXTURE(Safety, "size answers the same whether a value is given or is the default") {
+TEST_CASE_FIXTURE(Safety,
+                  "size answers the same whether a value is given or is the default" * doctest::test_suite("long")) {
   const auto advice = [&](const std::string& arguments) {
     const std::string out = shell("s size --users 6 " + arguments).out;
     return after_first_line(out.substr(0, out.find("What to change")));
@@ -152,7 +154,7 @@ TEST_CASE_FIXTURE(Safety, "limit lifts a Deployment's timeout with that timeout,
   CHECK(contains(out, "Nothing else breaks up to 20 users"));
 }
 
-TEST_CASE_FIXTURE(Safety, "users' text cannot control the terminal or a spreadsheet") {
+TEST_CASE_FIXTURE(Safety, "users' text cannot control the terminal or a spreadsheet" * doctest::test_suite("long")) {
   for (const char* line : {"s inspect esc-steps.csv", "s check odd.yaml", "s check odd.yaml --resolved",
                            "s explain odd.yaml", "s check odd.yaml --set $'users.\\e[1m.x=1'",
                            "s run odd.yaml --format json", "s run odd.yaml --format markdown",

@@ -64,7 +64,8 @@ struct Shards : test::OddSweep {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Shards, "merged shards give a local sweep's bytes in every format, in any order, on any cores") {
+TEST_CASE_FIXTURE(Shards, "merged shards give a local sweep's bytes in every format, in any order, on any cores" *
+                              doctest::test_suite("long")) {
   check_merge({shard("3/4", {"--jobs", "1"}), shard("1/4", {"--jobs=3"}), shard("4/4"), shard("2/4")});
 }
 
@@ -91,7 +92,7 @@ TEST_CASE_FIXTURE(Shards, "merge needs none of the sweep's files, and takes a sh
   CHECK(test::spawncast({"merge", path}).out == local);
 }
 
-TEST_CASE_FIXTURE(Shards, "merge names each shard that is missing, repeated or damaged") {
+TEST_CASE_FIXTURE(Shards, "merge names each shard that is missing, repeated or damaged" * doctest::test_suite("long")) {
   const std::string first = shard("1/2");
   const std::string second = shard("2/2");
   const std::string text = io::read_file(second);
@@ -123,7 +124,8 @@ TEST_CASE_FIXTURE(Shards, "merge names each shard that is missing, repeated or d
   CHECK(contains(refusal({"report", first}), "spawncast merge"));
 }
 
-TEST_CASE_FIXTURE(Shards, "merge names the shard that is not like most, and says what differs") {
+TEST_CASE_FIXTURE(Shards,
+                  "merge names the shard that is not like most, and says what differs" * doctest::test_suite("long")) {
   const Words usual{shard("2/3"), shard("3/3")};
   const auto check = [&](const std::string& odd, const std::string& cause) {
     const std::string message = refusal(joined({"merge", odd}, usual));
@@ -157,7 +159,7 @@ TEST_CASE_FIXTURE(Shards, "each shard gets its share of the large points") {
   CHECK(points[0]["row"]["users"].get<int>() + points[1]["row"]["users"].get<int>() == 10);
 }
 
-TEST_CASE_FIXTURE(Shards, "a sweep that was killed goes on from its finished points") {
+TEST_CASE_FIXTURE(Shards, "a sweep that was killed goes on from its finished points" * doctest::test_suite("long")) {
   arguments = {"sweep", "jupyterhub-class", "--vary", "users=101..140", "--replications", "2", "--format", "json"};
   const std::string kill = R"("${@:2}" & until [ -e "$1" ] || ! kill -0 $!; do sleep 0.005; done; kill -9 $!; wait $!)";
   const Words start{"bash", "-c", kill, "bash", out + "/points/39.json", test::program()};
@@ -218,7 +220,7 @@ TEST_CASE_FIXTURE(Shards, "a shard that cannot be written whole leaves no file")
   for (const auto& entry : fs::directory_iterator(out)) CHECK(!contains(entry.path().filename(), "shard"));
 }
 
-TEST_CASE_FIXTURE(Shards, "options for shards that make no sense are refused") {
+TEST_CASE_FIXTURE(Shards, "options for shards that make no sense are refused" * doctest::test_suite("long")) {
   for (const char* number :
        {"", "0/2", "3/2", "1", "1/", "/2", "1/2/3", "-1/2", "1.5/2", "1/2001", "1/99999999999999999999"})
     CHECK_MESSAGE(contains(refusal(joined(arguments, {"--shard", number})), "write I/N"), number);

@@ -61,7 +61,7 @@ struct Stored {
 
 }  // namespace
 
-TEST_CASE("what each release stored opens whole") {
+TEST_CASE("what each release stored opens whole" * doctest::test_suite("long")) {
   int releases = 0;
   for (const auto& archive : std::filesystem::directory_iterator(test::source_path("tests/stored"))) {
     ++releases;
@@ -112,7 +112,7 @@ TEST_CASE_FIXTURE(Stored, "stored shards merge, and a stored sweep resumes") {
   CHECK(run({"merge", "shards"}).out == resumed.out);
 }
 
-TEST_CASE_FIXTURE(Stored, "a stored folder of output can be written to again") {
+TEST_CASE_FIXTURE(Stored, "a stored folder of output can be written to again" * doctest::test_suite("long")) {
   CHECK(run({"report", "run-folder"}).status == 0);
   CHECK(run({"run", "class.yaml", "--out", "run-folder"}).status % 3 == 0);
   CHECK(run({"size", "scenarios/jupyterhub.yaml", "--out", "designs"}).status == 0);

@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(Classroom, "saved runs compare as their scenarios do") {
         2);
 }
 
-TEST_CASE_FIXTURE(Classroom, "searches exit 3 when nothing passes, but a sweep exits 0") {
+TEST_CASE_FIXTURE(Classroom, "searches exit 3 when nothing passes, but a sweep exits 0" * doctest::test_suite("long")) {
   const std::string impossible = "objectives.time_to_ready.p90=<= 0.1s";
   const test::Finished size = run("size", {"--set", impossible, "-o", folder.path("design.yaml")});
   CHECK(size.status == 3);
@@ -125,7 +125,7 @@ TEST_CASE("Ctrl-C leaves no child process and no file") {
   CHECK(std::filesystem::is_empty(folder.path()));
 }
 
-TEST_CASE("with no users, limit and size count pipeline runs") {
+TEST_CASE("with no users, limit and size count pipeline runs" * doctest::test_suite("long")) {
   // Each run is one step of 4 GiB that requests nothing, and the node has room for four.
   const test::Scratch folder;
   const std::string scenario = folder.write("runs.yaml", R"(

@@ -65,7 +65,7 @@ TEST_CASE("work that never ran is no pass") {
   CHECK(harm_of(result, "batch.pool.jobs.unfinished").mean == 60);
 }
 
-TEST_CASE("size does not buy a saving with kernels killed for memory") {
+TEST_CASE("size does not buy a saving with kernels killed for memory" * doctest::test_suite("long")) {
   const test::Scratch scratch;
   said({"size", verdict_case("oom"), "--replications", "3", "-o", scratch.path("d.yaml")});
   const std::string text = said({"run", verdict_case("oom"), "--replications", "3", "-f", scratch.path("d.yaml")});
@@ -112,7 +112,7 @@ TEST_CASE("a preset that nothing has checked has wider ranges and a warning") {
   CHECK(!unchecked.warnings.empty());
 }
 
-TEST_CASE("limit says where the control plane's idle CPU runs out") {
+TEST_CASE("limit says where the control plane's idle CPU runs out" * doctest::test_suite("long")) {
   CHECK(contains(said({"limit", "openshift-ai-300", "--up-to", "400", "--replications", "2"}),
                  "idle CPU of the control plane"));
   CHECK(contains(said({"run", "openshift-ai-300", "-f", verdict_case("idle"), "--set",
@@ -120,7 +120,8 @@ TEST_CASE("limit says where the control plane's idle CPU runs out") {
                  "idle_cores.min rises from 0 cores"));
 }
 
-TEST_CASE("a later ceiling has one head count, and says that it assumes the first is lifted") {
+TEST_CASE("a later ceiling has one head count, and says that it assumes the first is lifted" *
+          doctest::test_suite("long")) {
   const std::string text = said(
       {"limit", hub_class, "--up-to", "1300", "--replications", "1", "--set", "objectives.time_to_ready.p90=<= 400s"});
   CHECK(contains(text, "At 1121 users"));
@@ -176,7 +177,8 @@ TEST_CASE("a sweep compares rows only within a head count") {
                   "* |"));
 }
 
-TEST_CASE("in generated scenarios, a green verdict means that no group misses, and every range can happen") {
+TEST_CASE("in generated scenarios, a green verdict means that no group misses, and every range can happen" *
+          doctest::test_suite("long")) {
   test::check_property(15, [] {
     const int limit = test::between(20, 400);
     const auto result =
@@ -231,7 +233,7 @@ TEST_CASE("in generated scenarios with one fault, it is named, and lifting it re
   });
 }
 
-TEST_CASE("the design that size writes gets the small course in on time too") {
+TEST_CASE("the design that size writes gets the small course in on time too" * doctest::test_suite("long")) {
   const test::Scratch scratch;
   said({"size", verdict_case("gpu-course"), "--replications", "2", "--set",
         "sizing={node_types: n2-highmem-8, strategies: prewarm}", "-o", scratch.path("d.yaml")});

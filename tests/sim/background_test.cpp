@@ -127,7 +127,8 @@ constexpr Load several_cores[] = {{8, 1, 1}, {8, 3.4, 3.4}, {2, 1, 0.2}};
 
 }  // namespace
 
-TEST_CASE("leases and per-server load as a rate give the CPU and latency of their jobs, within 2%") {
+TEST_CASE("leases and per-server load as a rate give the CPU and latency of their jobs, within 2%" *
+          doctest::test_suite("long")) {
   for (const Kind kind : {Kind::leases, Kind::per_server}) {
     for (const Load load : {one_core_light, one_core_heavy}) check_agreement(kind, load);
     for (const Load load : several_cores) check_agreement(kind, load);

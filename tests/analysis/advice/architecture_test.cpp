@@ -61,7 +61,7 @@ TEST_CASE("a small team gets one server, now and doubled, and sees all four arch
   CHECK(contains(to_terminal(saved.summary), "Posit Workbench is closed source"));
 }
 
-TEST_CASE("growth past the largest server moves the recommendation to a cluster") {
+TEST_CASE("growth past the largest server moves the recommendation to a cluster" * doctest::test_suite("long")) {
   const AdviceResult result = size({"sizing.team.growth=200%"});
   REQUIRE(result.advice.size() == 3);
   CHECK(result.advice[1].recommended == "single-server");  // 12 threads on 14 cores
@@ -70,7 +70,8 @@ TEST_CASE("growth past the largest server moves the recommendation to a cluster"
   CHECK(contains(planned(result).reason, "usage.slowdown.mean"));
 }
 
-TEST_CASE("uptime beyond one server's moves the recommendation to a cluster, with a server to spare") {
+TEST_CASE("uptime beyond one server's moves the recommendation to a cluster, with a server to spare" *
+          doctest::test_suite("long")) {
   CHECK(planned(size({"sizing.team.uptime=99.5%"}, {6})).recommended == "single-server");
   const AdviceResult result = size({"sizing.team.uptime=99.9%"}, {6, 20});
   const Advice& advice = result.advice[0];

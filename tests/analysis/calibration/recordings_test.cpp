@@ -20,7 +20,7 @@ double error_of(const Validation& validation, const char* metric) {
 }  // namespace
 
 TEST_CASE("from wrong starting values, the Red Hat folder gives the shipped preset's numbers" *
-          doctest::skip(test::no_shared_data())) {
+          doctest::test_suite("long") * doctest::skip(test::no_shared_data())) {
   const Study shipped = test::study("openshift-ai-300");
   const Study wrong =
       shipped.with({"platform.journey.jupyter_page.think=2m", "platform.journey.spawn.think=20s",
@@ -46,7 +46,8 @@ TEST_CASE("from wrong starting values, the Red Hat folder gives the shipped pres
   }
 }
 
-TEST_CASE("fitted on Red Hat's first 150 users, it predicts the other 150" * doctest::skip(test::no_shared_data())) {
+TEST_CASE("fitted on Red Hat's first 150 users, it predicts the other 150" * doctest::test_suite("long") *
+          doctest::skip(test::no_shared_data())) {
   const Recording all = shared("rhods-300-users/run");
   const Study study = test::study("openshift-ai-300");
   const Study fitted = calibrate(study, {select_users(all, "1-150")}, {.replications = 1, .jobs = 2}).applied_to(study);
@@ -71,7 +72,8 @@ TEST_CASE("fitted where nothing queues, the lab predicts 1,000 users and what ho
   CHECK_FALSE(large.result.extrapolations.empty());
 }
 
-TEST_CASE("one small run cannot pin the cost of a listed object, and says so" * doctest::skip(test::no_shared_data())) {
+TEST_CASE("one small run cannot pin the cost of a listed object, and says so" * doctest::test_suite("long") *
+          doctest::skip(test::no_shared_data())) {
   const Study study = test::study("control-plane-lab");
   const Recording large = shared("lab/u1000");
   for (const char* name : {"lab/u100", "lab/u300", "lab/u300-repeat"}) {

@@ -16,7 +16,8 @@ TEST_CASE("non-negative least squares holds at zero what plain least squares wou
   CHECK(x[1] == 0);
 }
 
-TEST_CASE("known values are recovered from simulated recordings, within their 90% intervals nine times in ten") {
+TEST_CASE("known values are recovered from simulated recordings, within their 90% intervals nine times in ten" *
+          doctest::test_suite("long")) {
   const std::map<std::string, double> truth{{"platform.journey.think.think", 4},
                                             {"cluster.kubelet.sandbox_time", 6 * std::exp(0.08)},
                                             {"cluster.control_plane.costs.write", 3e-3},
@@ -49,7 +50,7 @@ TEST_CASE("known values are recovered from simulated recordings, within their 90
   CHECK(coverage < 0.97);
 }
 
-TEST_CASE("a delay that no recording shows is found from how many users miss a poll") {
+TEST_CASE("a delay that no recording shows is found from how many users miss a poll" * doctest::test_suite("long")) {
   const test::Settings small{"users.testers.count=200", "platform.polls=null",
                              "platform.requests.access_check.calls=[]"};
   const Study start = test::study("openshift-ai-300", small).with({"platform.controllers.kubeflow.lag=1s"});
@@ -60,7 +61,7 @@ TEST_CASE("a delay that no recording shows is found from how many users miss a p
   CHECK(fit.find("platform.controllers.kubeflow.lag")->after.value == within(0.1, 8 * std::exp(0.045)));
 }
 
-TEST_CASE("a spawn histogram with coarse buckets is enough to fit a server's start-up") {
+TEST_CASE("a spawn histogram with coarse buckets is enough to fit a server's start-up" * doctest::test_suite("long")) {
   const Study start = test::study("jupyterhub-class", {"cluster.pools.users.min=6", "users.students.arrival.within=20m",
                                                        "users.students.session=1m"});
   const Recording real =

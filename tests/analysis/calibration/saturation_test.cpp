@@ -24,7 +24,7 @@ const std::vector<std::string> unsaturated{"lab/core1-u300", "lab/core1-u300-rep
 
 }  // namespace
 
-TEST_CASE("fitted below saturation, a control plane of one core is predicted through it" *
+TEST_CASE("fitted below saturation, a control plane of one core is predicted through it" * doctest::test_suite("long") *
           doctest::skip(test::no_shared_data())) {
   const analysis::Study study = test::study("control-plane-one-core");
   const analysis::Study fitted = fit_of(study, unsaturated).applied_to(study);
@@ -39,7 +39,7 @@ TEST_CASE("fitted below saturation, a control plane of one core is predicted thr
 }
 
 TEST_CASE("a starved server's late scrapes show no more than its cores, and do not move a fit" *
-          doctest::skip(test::no_shared_data())) {
+          doctest::test_suite("long") * doctest::skip(test::no_shared_data())) {
   CHECK(recorded("lab/core1-u1200").control_plane.at(0).busy_cores.peak() == 1);
   const analysis::Study study = test::study("control-plane-one-core");
   std::vector<std::string> all = unsaturated;
@@ -53,7 +53,7 @@ TEST_CASE("a starved server's late scrapes show no more than its cores, and do n
 }
 
 TEST_CASE("two small runs give the hub's preset, from any start, and predict the large ones" *
-          doctest::skip(test::no_shared_data())) {
+          doctest::test_suite("long") * doctest::skip(test::no_shared_data())) {
   const analysis::Study study = test::study("jupyterhub-lab", {"platform.services.hub.request_cpu=50ms"});
   const analysis::Calibrated fit = fit_of(study, {"hub-lab/hub-100", "hub-lab/hub-200"});
   const analysis::Study preset = test::study("jupyterhub-class");

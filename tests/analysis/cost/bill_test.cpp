@@ -138,7 +138,8 @@ TEST_CASE("bill: placeholders and the lead time of the first nodes count as warm
   CHECK(monthly("jupyterhub-class", warm, ".warm_up") >= 22 * 5 * 0.5 * 0.52406);
 }
 
-TEST_CASE("bill: the month is within 3% of simulating every day of it, and its parts add up") {
+TEST_CASE("bill: the month is within 3% of simulating every day of it, and its parts add up" *
+          doctest::test_suite("long")) {
   test::check_property(12, [] {
     const std::string scenario = fmt::format(
         "run: {{start: Mon 09:00}}\nplatform: {{preset: jupyterhub, pod: {{home: shared}}, culler: {{timeout: "
@@ -176,7 +177,7 @@ TEST_CASE(
   CHECK(courses == within(1e-9, week.metrics.value("groups.intro.cost.monthly")));
 }
 
-TEST_CASE("bill: any scenario has a month, whose parts add up") {
+TEST_CASE("bill: any scenario has a month, whose parts add up" * doctest::test_suite("long")) {
   test::check_property(25, [] {
     const std::string scenario = test::random_scenario();
     INFO(scenario);

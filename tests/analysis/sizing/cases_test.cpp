@@ -30,7 +30,7 @@ const std::string fixed_reserve = "cluster.nodes.reserved.formula=none";
 
 }  // namespace
 
-TEST_CASE("size survives a zone that the scenario loses, or that sizing asks about") {
+TEST_CASE("size survives a zone that the scenario loses, or that sizing asks about" * doctest::test_suite("long")) {
   // 300 users at 30 a node need 10, which are two thirds of 15.
   CHECK(size_case("sizing/zone-min", {fixed_reserve, "sizing.headroom=false"}).design.max_nodes == 15);
   CHECK(size_case("sizing/zone-min", {fixed_reserve, "events=null", "objectives.events.room.users.not_recovered=null",
@@ -45,7 +45,7 @@ TEST_CASE("where disks tie users to zones, each zone gets a spare node") {
   CHECK(size_of(study).design.max_nodes == 24 / 4 + 2);
 }
 
-TEST_CASE("size buys the GPU servers that users fill and one more, whatever was given") {
+TEST_CASE("size buys the GPU servers that users fill and one more, whatever was given" * doctest::test_suite("long")) {
   for (const char* given : {"9", "60"}) {
     const Sized sized = size_case("sizing/gpu-overbuy", {std::string("cluster.pools.gpu.min=") + given});
     CHECK(pool_of(sized, "gpu").max_nodes == 100 / 4 + 1);
@@ -53,18 +53,18 @@ TEST_CASE("size buys the GPU servers that users fill and one more, whatever was 
   }
 }
 
-TEST_CASE("size scales a GPU pool with the head count") {
+TEST_CASE("size scales a GPU pool with the head count" * doctest::test_suite("long")) {
   CHECK(pool_of(size_of(test::case_study("sizing/onprem"), {400}), "gpu").max_nodes == 40 / 4 + 1);
 }
 
-TEST_CASE("fewer strategies are never cheaper") {
+TEST_CASE("fewer strategies are never cheaper" * doctest::test_suite("long")) {
   const double all = *size_case("sizing/cml250", {"users.jobs.quota.pods=250"}).cost.monthly;
   CHECK(all <=
         1.02 * *size_case("sizing/cml250", {"users.jobs.quota.pods=250", "sizing.strategies=prewarm"}).cost.monthly);
   CHECK(all < 1000);
 }
 
-TEST_CASE("each pool is warmed for those who use it, and no longer") {
+TEST_CASE("each pool is warmed for those who use it, and no longer" * doctest::test_suite("long")) {
   CHECK(pool_of(size_case("sizing/rosa", {"objectives.time_to_ready.p90=<= 240s"}), "gpu").warm_nodes >= 30 / 8);
   const Sized cold = size_case("sizing/gpu-cold");
   CHECK(pool_of(cold, "gpu").min_nodes == 0);
@@ -78,7 +78,8 @@ TEST_CASE("each pool is warmed for those who use it, and no longer") {
   }
 }
 
-TEST_CASE("a timetable and a trace get a warm-up for each rush, which costs less than one made by hand") {
+TEST_CASE("a timetable and a trace get a warm-up for each rush, which costs less than one made by hand" *
+          doctest::test_suite("long")) {
   const test::Settings settings{"sizing={node_types: n2-highmem-8, headroom: false}"};
   const Sized trace = size_case("sizing/trace", settings);
   models::Layers layers = models::Layers::open(test::case_path("sizing/trace"));
@@ -93,7 +94,7 @@ TEST_CASE("a timetable and a trace get a warm-up for each rush, which costs less
   CHECK(counts.size() > 2);
 }
 
-TEST_CASE("a given maximum is no reason to fail, and nor is a design that passes") {
+TEST_CASE("a given maximum is no reason to fail, and nor is a design that passes" * doctest::test_suite("long")) {
   CHECK(pool_of(size_case("sizing/term",
                           {"cluster.pools.gpu.max=10", "sizing={node_types: n2-highmem-8, strategies: prewarm}",
                            "run={start: Tue 00:00, duration: 1d}"}),
@@ -102,7 +103,7 @@ TEST_CASE("a given maximum is no reason to fail, and nor is a design that passes
   CHECK(size_case("sizing/size-infeasible").feasible);
 }
 
-TEST_CASE("a cheaper alternative costs less, and a safer one more") {
+TEST_CASE("a cheaper alternative costs less, and a safer one more" * doctest::test_suite("long")) {
   for (const Sized& sized : {size_case("sizing/gpu-cold"), size_of(test::study("kubeflow-benchmark"))}) {
     const double own = sized.result.metrics.value("cost.monthly.at_least");
     for (const analysis::Alternative& other : sized.alternatives) {
@@ -112,7 +113,7 @@ TEST_CASE("a cheaper alternative costs less, and a safer one more") {
   }
 }
 
-TEST_CASE("a design confirmed at 99% misses in at most 2% of 500 further runs") {
+TEST_CASE("a design confirmed at 99% misses in at most 2% of 500 further runs" * doctest::test_suite("long")) {
   const analysis::Study study = test::case_study("sizing/rare", {"sizing={headroom: false, confidence: 99%}"});
   const Sized sized = size_of(study, {}, {.jobs = 2, .until_decided = true});
   const analysis::Study designed = study_under(study, sized);
@@ -120,13 +121,14 @@ TEST_CASE("a design confirmed at 99% misses in at most 2% of 500 further runs") 
   CHECK(judge(designed, replicate(designed, {.seed = 77, .replications = 500, .jobs = 2}, 0)).front().runs_met >= 490);
 }
 
-TEST_CASE("an autoscaler's maximum leaves room, and a pool with work keeps a node when it loses one") {
+TEST_CASE("an autoscaler's maximum leaves room, and a pool with work keeps a node when it loses one" *
+          doctest::test_suite("long")) {
   const Sized hub = size_of(test::study("jupyterhub-class"));
   CHECK(hub.design.max_nodes * hub.design.seats >= 1.4 * 300);
   CHECK(size_of(test::study("htcondor-pool", {"batch.pool.removal=idle_first"})).design.max_nodes >= 2);
 }
 
-TEST_CASE("size changes only what the provider lets the user change") {
+TEST_CASE("size changes only what the provider lets the user change" * doctest::test_suite("long")) {
   for (const char* preset : {"cluster.preset=gke", "cluster.preset=eks", "cluster.preset=openshift"}) {
     const analysis::Study study = test::classroom({preset, "platform.preset=kubeflow", "cluster.control_plane=null",
                                                    "cluster.controller_manager={qps: 0.2, burst: 1}"});
@@ -143,7 +145,7 @@ TEST_CASE("the control plane is never below Red Hat's table") {
   CHECK(test::contains(sized.notes.front(), "24 vCPUs, 128 GiB"));
 }
 
-TEST_CASE("size shows what other waits, the spare node and an assumed input cost") {
+TEST_CASE("size shows what other waits, the spare node and an assumed input cost" * doctest::test_suite("long")) {
   using Role = analysis::Alternative::Role;
   const Sized sized = size(test::case_study("sizing/gpu-cold"), {}, test::few_runs).designs.front();
   CHECK(std::ranges::count(sized.alternatives, Role::wait, &analysis::Alternative::role) == 2);
@@ -151,7 +153,8 @@ TEST_CASE("size shows what other waits, the spare node and an assumed input cost
         *sized.cost.monthly);
 }
 
-TEST_CASE("under Karpenter, placeholders are dealt to the zones that disks tie users to") {
+TEST_CASE("under Karpenter, placeholders are dealt to the zones that disks tie users to" *
+          doctest::test_suite("long")) {
   const Sized sized = size_of(test::study(R"(
 platform: {preset: jupyterhub}
 images: {torch: {size: 10GB}}
@@ -163,7 +166,7 @@ objectives: {time_to_ready.p95: <= 90s}
   CHECK(pool_of(sized, "gpu").strategy == "placeholders");
 }
 
-TEST_CASE("pools that are busy at different times take turns with a quota") {
+TEST_CASE("pools that are busy at different times take turns with a quota" * doctest::test_suite("long")) {
   // 60 of the 64 vCPUs in the morning, and 36 in the afternoon.
   const Sized sized = size_of(test::study(R"(
 platform: {preset: jupyterhub}
@@ -184,7 +187,7 @@ TEST_CASE("ROSA keeps the control plane and the workers that Red Hat installs") 
   CHECK(sized.design.min_nodes >= 3);
 }
 
-TEST_CASE("size refuses a disk that the image does not fit") {
+TEST_CASE("size refuses a disk that the image does not fit" * doctest::test_suite("long")) {
   const analysis::Study study = test::study(R"(
 platform: {preset: jupyterhub}
 images: {big: {size: 20GB}}

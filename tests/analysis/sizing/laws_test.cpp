@@ -12,7 +12,7 @@ double month_of(const analysis::Study& study) {
 
 }  // namespace
 
-TEST_CASE("size comes within 2% of trying every design, with several pools") {
+TEST_CASE("size comes within 2% of trying every design, with several pools" * doctest::test_suite("long")) {
   for (int number = 0; number < 3; ++number) {
     const test::Problem problem(number);
     INFO(problem.text);
@@ -20,7 +20,8 @@ TEST_CASE("size comes within 2% of trying every design, with several pools") {
   }
 }
 
-TEST_CASE("more choices, a looser objective and fewer users never cost more, and the given size does not matter") {
+TEST_CASE("more choices, a looser objective and fewer users never cost more, and the given size does not matter" *
+          doctest::test_suite("long")) {
   constexpr double noise = 1.02;
   for (int number = 3; number < 6; ++number) {
     const analysis::Study study = test::study(test::Problem(number).text);

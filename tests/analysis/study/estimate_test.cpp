@@ -23,7 +23,8 @@ TEST_CASE("draws from a range are stratified") {
   }
 }
 
-TEST_CASE("truths drawn from the declared ranges fall within the 90% range 85 to 95% of the time") {
+TEST_CASE("truths drawn from the declared ranges fall within the 90% range 85 to 95% of the time" *
+          doctest::test_suite("long")) {
   const analysis::Study study =
       test::study("jupyterhub-class", {"users.students.count=60", "users.students.session=5m"});
   int within = 0;

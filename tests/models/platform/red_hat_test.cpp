@@ -48,7 +48,7 @@ TEST_CASE("small control-plane nodes and a user every second exhaust idle CPU") 
   CHECK_FALSE(result.extrapolations.empty());
 }
 
-TEST_CASE("3,000 users on the same 50 nodes run out of seats") {
+TEST_CASE("3,000 users on the same 50 nodes run out of seats" * doctest::test_suite("long")) {
   const analysis::Result result = test::run("openshift-ai-300", {"users.testers.count=3000"});
   CHECK(result.metrics.value("users.peak_concurrent") == 300);
   CHECK(contains(result.bottleneck.sentence, "Seats ran out: pool notebooks has 300"));

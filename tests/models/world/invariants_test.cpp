@@ -1,4 +1,3 @@
-
 #include "analysis/report/answers.hpp"
 #include "analysis/saved/results.hpp"
 #include "tests/support/properties.hpp"
@@ -30,11 +29,11 @@ void holds_invariants() {
 
 }  // namespace
 
-TEST_CASE("any scenario ends, with each user in one outcome and no limit passed") {
+TEST_CASE("any scenario ends, with each user in one outcome and no limit passed" * doctest::test_suite("long")) {
   test::check_property(250, holds_invariants);
 }
 
-TEST_CASE("any resolved scenario resolves to itself, and gives the same result") {
+TEST_CASE("any resolved scenario resolves to itself, and gives the same result" * doctest::test_suite("long")) {
   test::check_property(60, [] {
     const std::string scenario = test::random_scenario();
     RC_LOG(scenario);
